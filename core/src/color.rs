@@ -1,0 +1,97 @@
+//! Colours as users give them.
+
+use glam::Vec4;
+
+/// An sRGB colour with straight alpha, each channel from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Color {
+    /// Red.
+    pub r: f32,
+    /// Green.
+    pub g: f32,
+    /// Blue.
+    pub b: f32,
+    /// Opacity.
+    pub a: f32,
+}
+
+impl Color {
+    /// Opaque white, which tints nothing.
+    pub const WHITE: Self = Self::rgb(1.0, 1.0, 1.0);
+    /// Opaque black.
+    pub const BLACK: Self = Self::rgb(0.0, 0.0, 0.0);
+    /// Nothing at all.
+    pub const TRANSPARENT: Self = Self::rgba(0.0, 0.0, 0.0, 0.0);
+
+    /// An opaque colour.
+    pub const fn rgb(r: f32, g: f32, b: f32) -> Self {
+        Self::rgba(r, g, b, 1.0)
+    }
+
+    /// A colour with straight alpha.
+    pub const fn rgba(r: f32, g: f32, b: f32, a: f32) -> Self {
+        Self { r, g, b, a }
+    }
+
+    /// An opaque grey.
+    pub const fn gray(level: f32) -> Self {
+        Self::rgb(level, level, level)
+    }
+
+    /// A colour from 8-bit RGBA.
+    pub fn from_bytes(rgba: [u8; 4]) -> Self {
+        rgba.map(|byte| f32::from(byte) / 255.0).into()
+    }
+
+    /// A colour from linear light, as glTF stores it. Alpha is kept as it is.
+    pub fn from_linear([r, g, b, a]: [f32; 4]) -> Self {
+        let encode = |c: f32| match c {
+            ..=0.003_130_8 => 12.92 * c,
+            1.0 => 1.0,
+            _ => 1.055 * libm::powf(c, 1.0 / 2.4) - 0.055,
+        };
+        Self::rgba(encode(r), encode(g), encode(b), a)
+    }
+
+    /// The nearest 8-bit RGBA.
+    pub fn to_bytes(self) -> [u8; 4] {
+        <[f32; 4]>::from(self).map(|channel| (channel * 255.0 + 0.5) as u8)
+    }
+
+    /// The colour multiplied by its alpha, as targets store it.
+    pub fn premultiplied(self) -> Self {
+        let Self { r, g, b, a } = self.clamped();
+        Self::rgba(r * a, g * a, b * a, a)
+    }
+
+    /// Every channel brought into range; one that is not a number becomes 0.
+    pub(crate) fn clamped(self) -> Self {
+        <[f32; 4]>::from(self).map(|channel| if channel > 0.0 { channel.min(1.0) } else { 0.0 }).into()
+    }
+}
+
+impl From<[f32; 4]> for Color {
+    fn from([r, g, b, a]: [f32; 4]) -> Self {
+        Self::rgba(r, g, b, a)
+    }
+}
+
+impl From<Color> for [f32; 4] {
+    fn from(color: Color) -> Self {
+        [color.r, color.g, color.b, color.a]
+    }
+}
+
+impl From<Color> for Vec4 {
+    fn from(color: Color) -> Self {
+        Vec4::from_array(color.into())
+    }
+}
+
+impl std::ops::Mul for Color {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        (Vec4::from(self) * Vec4::from(other)).to_array().into()
+    }
+}

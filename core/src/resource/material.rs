@@ -1,0 +1,75 @@
+//! Materials: shared, editable lists of passes.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::{Pass, Shared};
+use crate::Result;
+
+/// A shared list of [`Pass`]es, drawn in order. It is transparent when its first pass blends.
+///
+/// Clones are the same material: a change shows on every node that uses it, from the next frame.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Material(Shared<Passes>);
+
+struct Passes {
+    list: Mutex<Vec<Pass>>,
+    /// Counts edits, so that a scene can notice one without taking the lock.
+    version: AtomicU64,
+}
+
+impl Material {
+    /// A material of one pass.
+    pub fn new(pass: Pass) -> Self {
+        Self::with_passes(vec![pass])
+    }
+
+    /// A material of any number of passes.
+    pub fn with_passes(passes: Vec<Pass>) -> Self {
+        Self(Shared::new(Passes { list: Mutex::new(passes), version: AtomicU64::new(0) }))
+    }
+
+    /// A copy of the passes.
+    pub fn passes(&self) -> Vec<Pass> {
+        self.lock().clone()
+    }
+
+    /// Replaces the passes.
+    pub fn set_passes(&self, passes: Vec<Pass>) {
+        *self.lock() = passes;
+        self.0.version.fetch_add(1, Ordering::Release);
+    }
+
+    /// Replaces each pass with what `change` makes of it. After an error the material is as it was.
+    ///
+    /// ```
+    /// # use tercet_core::{Color, Material, Pass};
+    /// let material = Material::new(Pass::phong());
+    /// material.edit(|pass| Ok(pass.color(Color::rgb(1.0, 0.0, 0.0))))?;
+    /// # tercet_core::Result::<()>::Ok(())
+    /// ```
+    pub fn edit(&self, change: impl FnMut(Pass) -> Result<Pass>) -> Result<()> {
+        self.set_passes(self.passes().into_iter().map(change).collect::<Result<_>>()?);
+        Ok(())
+    }
+
+    pub(crate) fn version(&self) -> u64 {
+        self.0.version.load(Ordering::Acquire)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<Pass>> {
+        self.0.list.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl From<Pass> for Material {
+    fn from(pass: Pass) -> Self {
+        Self::new(pass)
+    }
+}
+
+impl From<&Material> for Material {
+    fn from(material: &Material) -> Self {
+        material.clone()
+    }
+}

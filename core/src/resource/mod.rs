@@ -1,0 +1,23 @@
+//! What nodes draw with: images, textures, meshes and materials.
+//!
+//! [`Texture`], [`Mesh`] and [`Material`] are cheap shared handles that belong to no device. A root uploads
+//! one when it first draws it, and frees its copy after the last handle is dropped.
+
+mod image;
+mod material;
+mod mesh;
+mod mipmap;
+mod pass;
+mod shapes;
+mod shared;
+mod sprite_frame;
+mod texture;
+
+pub use image::{Alpha, Image};
+pub use material::Material;
+pub use mesh::{Mesh, MeshData};
+pub use pass::{Blend, Cull, Depth, Pass};
+pub(crate) use shared::{Shared, Watch};
+pub use sprite_frame::SpriteFrame;
+pub(crate) use texture::TextureData;
+pub use texture::{Filter, Sampler, Texture, Wrap};

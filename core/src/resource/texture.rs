@@ -1,0 +1,103 @@
+//! Textures and how they are sampled.
+
+use super::{Image, Shared};
+
+/// A shared picture: an image, or what a [`RenderTarget`](crate::RenderTarget) draws.
+///
+/// Its uses decide its form on the device. Sprites and blended materials get it premultiplied, other uses get
+/// the pixels as they are, and mipmaps are built if a sampler asks for them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Texture(pub(crate) Shared<TextureData>);
+
+pub(crate) enum TextureData {
+    Image { image: Image, opaque: bool },
+    Target { width: u32, height: u32 },
+}
+
+impl Texture {
+    /// A texture that shows an image.
+    pub fn new(image: Image) -> Self {
+        Self(Shared::new(TextureData::Image { opaque: image.is_opaque(), image }))
+    }
+
+    /// The width and height in pixels.
+    pub fn size(&self) -> (u32, u32) {
+        match &*self.0 {
+            TextureData::Image { image, .. } => (image.width(), image.height()),
+            &TextureData::Target { width, height } => (width, height),
+        }
+    }
+
+    /// The pixels, unless it is a render target's texture.
+    pub fn image(&self) -> Option<&Image> {
+        match &*self.0 {
+            TextureData::Image { image, .. } => Some(image),
+            TextureData::Target { .. } => None,
+        }
+    }
+}
+
+impl From<Image> for Texture {
+    fn from(image: Image) -> Self {
+        Self::new(image)
+    }
+}
+
+/// How a colour is found between texels, or between mip levels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Filter {
+    /// The nearest one.
+    Nearest,
+    /// A weighted mean of the neighbours.
+    #[default]
+    Linear,
+}
+
+/// What lies beyond a texture's edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// The texture again.
+    #[default]
+    Repeat,
+    /// The texture again, mirrored every other time.
+    Mirror,
+    /// The edge's texels.
+    Clamp,
+}
+
+/// How a material reads a texture. The default is trilinear and repeating.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sampler {
+    /// The filter where a texel is larger than a pixel.
+    pub magnify: Filter,
+    /// The filter within a level where a texel is smaller than a pixel.
+    pub minify: Filter,
+    /// The filter between mip levels; `None` reads only the full-size level.
+    pub mipmaps: Option<Filter>,
+    /// Wrapping along u and along v.
+    pub wrap: [Wrap; 2],
+}
+
+impl Sampler {
+    /// Linear filtering within and between mip levels.
+    pub const TRILINEAR: Self = Self { mipmaps: Some(Filter::Linear), ..Self::LINEAR };
+    /// Linear filtering, no mipmaps.
+    pub const LINEAR: Self = Self::plain(Filter::Linear);
+    /// The nearest texel, no mipmaps.
+    pub const NEAREST: Self = Self::plain(Filter::Nearest);
+
+    const fn plain(filter: Filter) -> Self {
+        Self { magnify: filter, minify: filter, mipmaps: None, wrap: [Wrap::Repeat; 2] }
+    }
+
+    /// The same filters, with this wrapping on both axes.
+    pub const fn wrapping(self, wrap: Wrap) -> Self {
+        Self { wrap: [wrap; 2], ..self }
+    }
+}
+
+impl Default for Sampler {
+    fn default() -> Self {
+        Self::TRILINEAR
+    }
+}

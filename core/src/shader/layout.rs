@@ -1,0 +1,152 @@
+//! The data that the engine's WGSL reads, as Rust types: the slots, the uniform blocks and the tables' rows.
+
+use bytemuck::{Pod, Zeroable};
+
+/// The uniform slot of the [`ViewBlock`].
+pub const VIEW_BLOCK: usize = 0;
+/// The uniform slot of the [`LightsBlock`].
+pub const LIGHTS_BLOCK: usize = 1;
+/// The uniform slot of the [`PassBlock`].
+pub const PASS_BLOCK: usize = 2;
+/// The uniform slot of the struct that a user's shader declares.
+pub const USER_BLOCK: usize = 3;
+
+/// The table slot of the instance list: an [`Instance`] for each thing drawn, in order, four to a row.
+pub const INSTANCES_TABLE: usize = 0;
+/// The table slot with a [`Place`] for each node.
+pub const PLACES_TABLE: usize = 1;
+/// The table slot with a [`Basis`] for each node.
+pub const BASES_TABLE: usize = 2;
+/// The table slot with a [`Look`] for each distinct sprite.
+pub const LOOKS_TABLE: usize = 3;
+
+/// The vertex input locations of a mesh's position, normal, texture coordinates and colour.
+pub(crate) const MESH_LOCATIONS: [u32; 4] = [0, 1, 2, 3];
+/// The most textures that the sprites of one draw choose from.
+pub const SPRITE_IMAGES: usize = 8;
+/// The most lights that can reach one view.
+pub const MAX_LIGHTS: usize = 256;
+
+/// A camera's view of a viewport.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct ViewBlock {
+    /// Column by column.
+    pub world_to_clip: [f32; 16],
+    /// Like `world_to_clip`, but x and y are pixels from the viewport's top left. Exact for a 2D view.
+    pub world_to_pixels: [f32; 16],
+    /// The camera's position with w = 1 or, if it is orthographic, its backward direction with w = 0.
+    pub eye: [f32; 4],
+    /// Left, top, width and height in the target.
+    pub viewport: [f32; 4],
+    /// The size of a pixel in clip space, with y negative.
+    pub pixels_to_clip: [f32; 2],
+    /// In seconds.
+    pub time: f32,
+    pub(crate) padding: f32,
+}
+
+/// The lights that reach a view, directional ones first.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct LightsBlock {
+    pub(crate) ambient: [f32; 4],
+    pub(crate) directional: u32,
+    pub(crate) total: u32,
+    pub(crate) padding: [u32; 2],
+    pub(crate) list: [LightRow; MAX_LIGHTS],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct LightRow {
+    pub position: [f32; 3],
+    pub inverse_range_squared: f32,
+    pub color: [f32; 3],
+    pub cone_scale: f32,
+    pub back: [f32; 3],
+    pub cone_offset: f32,
+}
+
+/// The values that every [`Pass`](crate::Pass) has.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct PassBlock {
+    pub(crate) color: [f32; 4],
+    pub(crate) highlight: [f32; 3],
+    pub(crate) shininess: f32,
+    pub(crate) alpha_cutoff: f32,
+    pub(crate) padding: [f32; 3],
+}
+
+/// One entry of the instance list: a node, and for a sprite the texture slot that holds its image.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+pub struct Instance(u32);
+
+impl Instance {
+    const NODE_BITS: u32 = 28;
+
+    pub(crate) fn new(node: u32, slot: u32) -> Self {
+        Self(node | slot << Self::NODE_BITS)
+    }
+
+    /// The index into the places and the bases.
+    pub fn node(self) -> usize {
+        (self.0 & ((1 << Self::NODE_BITS) - 1)) as usize
+    }
+
+    /// The texture slot.
+    pub fn slot(self) -> usize {
+        (self.0 >> Self::NODE_BITS) as usize
+    }
+}
+
+/// Where a node is. It lies apart from the [`Basis`] because it changes more often, and culling reads only it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Place {
+    /// The node's origin in world space.
+    pub origin: [f32; 3],
+    /// How far from the origin its content reaches; not a number if it draws nothing.
+    pub reach: f32,
+}
+
+/// A node's axes in world space, with the rest of its state in the spare words.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Basis {
+    /// The x axis.
+    pub x: [f32; 3],
+    /// For a sprite, the index of its [`Look`].
+    pub look: u32,
+    /// The y axis.
+    pub y: [f32; 3],
+    /// The inherited colour: RGBA with straight alpha.
+    pub tint: [u8; 4],
+    /// The z axis.
+    pub z: [f32; 3],
+    pub(crate) padding: u32,
+}
+
+/// What a sprite shows, shared by all sprites that show the same.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Look {
+    /// In the node's space, x and y of the upright frame's top left corner, then of its bottom right.
+    pub quad: [f32; 4],
+    /// Left, top, width and height in the texture: whole texels, and at least one of them.
+    pub area: [f32; 4],
+    /// Any of [`ROTATED`](Self::ROTATED), [`NEAREST`](Self::NEAREST) and [`ADDITIVE`](Self::ADDITIVE).
+    pub flags: u32,
+    pub(crate) padding: [u32; 3],
+}
+
+impl Look {
+    /// The frame is stored turned 90° clockwise.
+    pub const ROTATED: u32 = 1;
+    /// The nearest texel is taken.
+    pub const NEAREST: u32 = 2;
+    /// The output's alpha is 0, which makes alpha blending add.
+    pub const ADDITIVE: u32 = 4;
+}

@@ -1,0 +1,97 @@
+//! The features that one use of a material needs, so that it pays for no others.
+
+use super::layout::SPRITE_IMAGES;
+
+/// A set of features of the engine's WGSL.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Variant(u16);
+
+macro_rules! features {
+    ($($(#[$doc:meta])* $name:ident = $bit:literal,)*) => {
+        impl Variant {
+            $($(#[$doc])* pub const $name: Self = Self(1 << $bit);)*
+
+            fn named(name: &str) -> Self {
+                match name {
+                    $(stringify!($name) => Self::$name,)*
+                    _ => unreachable!("the engine's WGSL names only known features"),
+                }
+            }
+        }
+    };
+}
+
+features! {
+    /// Draws sprites rather than a mesh.
+    SPRITES = 0,
+    /// Sprites choose among several textures.
+    MANY_IMAGES = 1,
+    /// Sprites use their texture's mipmaps.
+    MIPMAPS = 2,
+    /// The mesh's material has a colour texture.
+    TEXTURED = 3,
+    /// The mesh has a colour at each vertex.
+    VERTEX_COLORS = 4,
+    /// The mesh's back faces are drawn.
+    BACK_FACES = 5,
+    /// The source has a `vertex` function.
+    DISPLACED = 6,
+    /// Colours are multiplied by alpha.
+    PREMULTIPLIED = 7,
+    /// The output's alpha is 1.
+    OPAQUE = 8,
+    /// Fragments below the alpha cutoff are dropped.
+    ALPHA_TEST = 9,
+    /// Lighting adds a highlight.
+    HIGHLIGHT = 10,
+    /// Point or spot lights reach the view.
+    LOCAL_LIGHTS = 11,
+    /// Never calls the source's functions, so that their signatures can be checked first.
+    DECLARATIONS = 12,
+}
+
+impl Variant {
+    /// This set, with `feature` added if `wanted`.
+    #[must_use]
+    pub fn with(self, feature: Self, wanted: bool) -> Self {
+        if wanted { self | feature } else { self }
+    }
+
+    /// Whether the set has a feature.
+    pub fn has(self, feature: Self) -> bool {
+        self.0 & feature.0 != 0
+    }
+
+    /// The texture slots that the engine takes; a shader's own come after them.
+    pub(crate) fn images(self) -> u32 {
+        if self.has(Self::MANY_IMAGES) { SPRITE_IMAGES as u32 } else { 1 }
+    }
+
+    /// The engine's WGSL, less what lies under an `#if` for a feature that is not in the set.
+    pub(super) fn engine_source(self) -> String {
+        let shape = match self.has(Self::SPRITES) {
+            true => include_str!("wgsl/sprite.wgsl"),
+            false => include_str!("wgsl/mesh.wgsl"),
+        };
+        let parts = [include_str!("wgsl/common.wgsl"), include_str!("wgsl/lighting.wgsl"), shape];
+        let (mut source, mut kept) = (String::new(), true);
+        for line in parts.into_iter().flat_map(str::lines) {
+            match (line, line.strip_prefix("#if ")) {
+                (_, Some(feature)) => kept = self.has(Self::named(feature)),
+                ("#else", _) => kept = !kept,
+                ("#endif", _) => kept = true,
+                _ if kept => source.extend([line, "\n"]),
+                _ => {}
+            }
+        }
+        source
+    }
+}
+
+impl std::ops::BitOr for Variant {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
