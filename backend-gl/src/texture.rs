@@ -1,0 +1,130 @@
+//! Textures and sampler objects.
+
+use glow::{HasContext, PixelUnpackData, TEXTURE_2D};
+use tercet_core::Sampler;
+use tercet_core::render_system::{DeviceError, DeviceResult, Rect, TextureDesc, TextureKind};
+
+use crate::context::Gl;
+use crate::convert::{self, Format};
+use crate::framebuffer;
+
+pub struct Texture {
+    pub raw: glow::Texture,
+    /// All of level 0.
+    pub area: Rect,
+    format: Format,
+}
+
+impl Texture {
+    pub fn new(gl: &Gl, desc: &TextureDesc) -> DeviceResult<Self> {
+        let texture = Self::allocate(gl, convert::format(desc.kind), desc)?;
+        if desc.kind != TextureKind::ColorTarget {
+            return Ok(texture);
+        }
+        let cleared = framebuffer::clear_target(gl, &texture);
+        gl.keep(texture, cleared, Self::destroy)
+    }
+
+    /// A texture with the size and levels of `desc`, and undefined texels.
+    pub fn allocate(gl: &Gl, format: Format, desc: &TextureDesc) -> DeviceResult<Self> {
+        // SAFETY: the context is current.
+        let raw = unsafe { gl.create_texture() }.map_err(DeviceError::Driver)?;
+        // SAFETY: the context is current, and no texels are passed.
+        unsafe {
+            gl.bind_texture(TEXTURE_2D, Some(raw));
+            // With its last level stated, a texture is complete under a sampler that asks for more.
+            gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MAX_LEVEL, desc.levels as i32 - 1);
+            if desc.levels == 1 {
+                // Tables have no sampler object, and an integer texture is complete only with these filters.
+                gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
+                gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
+            }
+            for level in 0..desc.levels {
+                let (width, height) = desc.level_size(level);
+                gl.tex_image_2d(
+                    TEXTURE_2D,
+                    level as i32,
+                    format.internal as i32,
+                    width as i32,
+                    height as i32,
+                    0,
+                    format.channels,
+                    format.scalar,
+                    PixelUnpackData::Slice(None),
+                );
+            }
+        }
+        gl.keep(Self { raw, area: Rect::new(0, 0, desc.width, desc.height), format }, Ok(()), Self::destroy)
+    }
+
+    /// Keeps the driver inside a buffer of `bytes` that it is about to read or fill as the texels of `area`.
+    pub fn check_length(&self, area: Rect, bytes: usize) -> DeviceResult<()> {
+        let Rect { width, height, .. } = area;
+        if u128::from(width) * u128::from(height) * self.format.bytes as u128 != bytes as u128 {
+            return Err(DeviceError::Driver(format!("{bytes} bytes are not {width}×{height} texels")));
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, gl: &Gl, level: u32, area: Rect, texels: &[u8]) -> DeviceResult<()> {
+        self.check_length(area, texels.len())?;
+        // SAFETY: the context is current, and `texels` holds the whole area: rows of 4-byte words are not padded.
+        unsafe {
+            gl.bind_texture(TEXTURE_2D, Some(self.raw));
+            gl.tex_sub_image_2d(
+                TEXTURE_2D,
+                level as i32,
+                area.x as i32,
+                area.y as i32,
+                area.width as i32,
+                area.height as i32,
+                self.format.channels,
+                self.format.scalar,
+                PixelUnpackData::Slice(Some(texels)),
+            );
+        }
+        Ok(())
+    }
+
+    pub fn copy_from_framebuffer(&self, gl: &Gl) {
+        // SAFETY: the context is current.
+        unsafe {
+            gl.bind_texture(TEXTURE_2D, Some(self.raw));
+            gl.copy_tex_sub_image_2d(
+                TEXTURE_2D,
+                0,
+                0,
+                0,
+                0,
+                0,
+                self.area.width as i32,
+                self.area.height as i32,
+            );
+        }
+    }
+
+    pub fn destroy(self, gl: &Gl) {
+        // SAFETY: the context is current. The driver keeps the texture until the draws that use it are done.
+        unsafe { gl.delete_texture(self.raw) }
+    }
+}
+
+/// A sampler object for each state used so far. Scenes use few, so a search beats hashing.
+#[derive(Default)]
+pub struct Samplers(Vec<(Sampler, glow::Sampler)>);
+
+impl Samplers {
+    pub fn get(&mut self, gl: &Gl, sampler: Sampler) -> DeviceResult<glow::Sampler> {
+        if let Some(&(_, raw)) = self.0.iter().find(|&&(known, _)| known == sampler) {
+            return Ok(raw);
+        }
+        // SAFETY: the context is current.
+        let raw = unsafe { gl.create_sampler() }.map_err(DeviceError::Driver)?;
+        for (parameter, value) in convert::sampler_parameters(sampler) {
+            // SAFETY: the context is current.
+            unsafe { gl.sampler_parameter_i32(raw, parameter, value as i32) };
+        }
+        self.0.push((sampler, raw));
+        Ok(raw)
+    }
+}
