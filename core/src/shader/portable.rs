@@ -2,11 +2,17 @@
 //!
 //! The floor is GLSL 3.30 and GLSL ES 3.00.
 
-use naga::{AddressSpace, Expression, ImageClass, ImageDimension, ImageQuery, MathFunction, Module};
-use naga::{ScalarKind, Span, TypeInner};
+use std::ops::RangeInclusive;
+
+use naga::{AddressSpace, Arena, Expression, Function, Handle, ImageClass, ImageDimension, ImageQuery};
+use naga::{Literal, MathFunction, Module, ScalarKind, Span, Type, TypeInner};
 
 use super::program::{is_users, samplings};
-use super::{Program, ShaderError};
+use super::{ENGINE_PREFIX, Program, ShaderError};
+use crate::render_system::MAX_UNIFORM_BLOCK;
+
+/// The texel offsets that WGSL allows, and every device has.
+const TEXEL_OFFSETS: RangeInclusive<i64> = -8..=7;
 
 /// Checks the declarations, before validation has a chance to refuse them less clearly.
 pub(super) fn check_declarations(module: &Module, source: &str) -> Result<(), ShaderError> {
@@ -14,8 +20,13 @@ pub(super) fn check_declarations(module: &Module, source: &str) -> Result<(), Sh
     if let Some((handle, _)) = module.overrides.iter().next() {
         return refuse(module.overrides.get_span(handle), "`override`");
     }
-    for (handle, global) in module.global_variables.iter().filter(|(_, global)| is_users(global)) {
+    for (handle, global) in module.global_variables.iter() {
         let span = module.global_variables.get_span(handle);
+        match (is_in(source, span), is_users(global)) {
+            (false, _) => continue,
+            (true, false) => return Err(reserved(span, source)),
+            (true, true) => {}
+        }
         match (global.space, &module.types[global.ty].inner) {
             (AddressSpace::Private | AddressSpace::Uniform, _)
             | (_, TypeInner::Sampler { comparison: false })
@@ -51,10 +62,17 @@ pub(super) fn check_declarations(module: &Module, source: &str) -> Result<(), Sh
 /// Checks the code of a validated program.
 pub(super) fn check_code(program: &Program, source: &str) -> Result<(), ShaderError> {
     let module = program.module();
+    for (ty, _) in module.types.iter() {
+        check_type(module, ty).map_err(|what| unsupported(first_use(module, ty), source, &what))?;
+    }
     for (_, function) in module.functions.iter() {
         for (handle, expression) in function.expressions.iter() {
-            if let Some(what) = beyond_the_floor(expression) {
-                return Err(unsupported(function.expressions.get_span(handle), source, what));
+            let span = function.expressions.get_span(handle);
+            if let Some(what) = beyond_the_floor(module, function, expression) {
+                return Err(unsupported(span, source, what));
+            }
+            if is_in(source, span) && is_internal(module, expression) {
+                return Err(reserved(span, source));
             }
         }
     }
@@ -67,9 +85,69 @@ pub(super) fn check_code(program: &Program, source: &str) -> Result<(), ShaderEr
     Ok(())
 }
 
-fn beyond_the_floor(expression: &Expression) -> Option<&'static str> {
+/// Where a type is first needed, since only a struct has a place of its own.
+fn first_use(module: &Module, ty: Handle<Type>) -> Span {
+    fn find<T>(arena: &Arena<T>, uses: impl Fn(&T) -> bool) -> Option<Span> {
+        arena.fetch_if(uses).map(|handle| arena.get_span(handle))
+    }
+    let holds = |outer: &Type| match &outer.inner {
+        TypeInner::Struct { members, .. } => members.iter().any(|member| member.ty == ty),
+        _ => false,
+    };
+    let builds = |expression: &Expression| match *expression {
+        Expression::Compose { ty: built, .. } | Expression::ZeroValue(built) => built == ty,
+        _ => false,
+    };
+    let in_function = |(_, function): (_, &Function)| {
+        find(&function.local_variables, |local| local.ty == ty)
+            .or_else(|| find(&function.expressions, builds))
+    };
+    let in_struct = module.types.iter().find(|(_, outer)| holds(outer));
+    (in_struct.map(|(outer, _)| module.types.get_span(outer)))
+        .or_else(|| find(&module.global_variables, |global| global.ty == ty))
+        .or_else(|| find(&module.constants, |constant| constant.ty == ty))
+        .or_else(|| module.functions.iter().find_map(in_function))
+        .or_else(|| {
+            find(&module.functions, |function| function.arguments.iter().any(|argument| argument.ty == ty))
+        })
+        .unwrap_or(module.types.get_span(ty))
+}
+
+fn check_type(module: &Module, ty: Handle<Type>) -> Result<(), String> {
+    let inner = &module.types[ty].inner;
+    // GLSL spells out every element of a value, and devices have little room for variables.
+    if inner.size(module.to_ctx()) as usize > MAX_UNIFORM_BLOCK {
+        return Err(format!("a value of more than {MAX_UNIFORM_BLOCK} bytes"));
+    }
+    match *inner {
+        TypeInner::Array { base, .. } if matches!(module.types[base].inner, TypeInner::Array { .. }) => {
+            Err("an array of arrays, unlike an array of vectors or of structs,".into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether it reaches for the engine's own resources, which backends read with no bounds check.
+fn is_internal(module: &Module, expression: &Expression) -> bool {
+    let name = match *expression {
+        Expression::GlobalVariable(global) => &module.global_variables[global].name,
+        Expression::CallResult(function) => &module.functions[function].name,
+        _ => return false,
+    };
+    name.as_ref().is_some_and(|name| name.starts_with(ENGINE_PREFIX))
+}
+
+fn beyond_the_floor(module: &Module, function: &Function, expression: &Expression) -> Option<&'static str> {
     use MathFunction::*;
-    match expression {
+    let within = |value, range| is_constant_within(module, &function.expressions, value, &range);
+    match *expression {
+        Expression::ImageSample { offset: Some(offset), .. } if !within(offset, TEXEL_OFFSETS) => {
+            Some("a texel offset outside -8 to 7")
+        }
+        // The floor cannot ask how many levels a texture has, so it could not keep a level in bounds.
+        Expression::ImageLoad { level: Some(level), .. } if !within(level, 0..=0) => {
+            Some("`textureLoad` from a level other than 0")
+        }
         Expression::ImageSample { gather: Some(_), .. } => Some("`textureGather`"),
         Expression::ImageQuery { query: ImageQuery::NumLevels, .. } => Some("`textureNumLevels`"),
         Expression::Math { fun, .. } => match fun {
@@ -86,6 +164,82 @@ fn beyond_the_floor(expression: &Expression) -> Option<&'static str> {
     }
 }
 
+/// Whether a value is a constant integer, or a vector of them, inside a range that holds 0.
+fn is_constant_within(
+    module: &Module,
+    arena: &Arena<Expression>,
+    value: Handle<Expression>,
+    range: &RangeInclusive<i64>,
+) -> bool {
+    let within = |arena, value| is_constant_within(module, arena, value, range);
+    match arena[value] {
+        Expression::ZeroValue(_) => true,
+        Expression::Literal(Literal::I32(number)) => range.contains(&number.into()),
+        Expression::Literal(Literal::U32(number)) => range.contains(&number.into()),
+        Expression::Constant(constant) => within(&module.global_expressions, module.constants[constant].init),
+        Expression::Splat { value, .. } => within(arena, value),
+        Expression::Compose { ref components, .. } => components.iter().all(|&value| within(arena, value)),
+        _ => false,
+    }
+}
+
+/// Whether a span lies in the user's source, which the engine's follows.
+fn is_in(source: &str, span: Span) -> bool {
+    span.to_range().is_some_and(|range| range.start < source.len())
+}
+
+fn reserved(span: Span, source: &str) -> ShaderError {
+    ShaderError::at([span], source, format!("names that start with `{ENGINE_PREFIX}` are the engine's own"))
+}
+
 fn unsupported(span: Span, source: &str, what: &str) -> ShaderError {
     ShaderError::at([span], source, format!("{what} is not available on every backend"))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Shader;
+
+    /// A shader with `declaration` on line 2 and `statement` on line 4.
+    fn check(declaration: &str, statement: &str) -> Result<(), String> {
+        let source = format!(
+            "var t: texture_2d<f32>; var s: sampler;\n{declaration}\nfn fragment(input: Fragment) -> vec4f {{
+            {statement}\nreturn input.color;\n}}"
+        );
+        Shader::new(&source).map(drop).map_err(|error| format!("{}: {}", error.line, error.message))
+    }
+
+    #[test]
+    fn what_is_beyond_the_floor_is_refused_at_its_line() {
+        for (declaration, statement, expected) in [
+            ("", "var grid: array<array<f32, 2>, 2>;", "4: an array of arrays"),
+            ("struct Grid { cells: array<array<f32, 2>, 2> }", "", "2: an array of arrays"),
+            ("const GRID = array(array(1f), array(2f));", "", "2: an array of arrays"),
+            ("fn first(grid: array<array<f32, 2>, 2>) {}", "", "2: an array of arrays"),
+            ("var<private> big: array<f32, 100000000>;", "", "2: a value of more than 16384 bytes"),
+            ("", "let big = array<vec4f, 1025>();", "4: a value of more than 16384 bytes"),
+            ("", "_ = textureSample(t, s, input.uv, vec2i(0, 8));", "4: a texel offset"),
+            ("const FAR = vec2i(-9);", "_ = textureSample(t, s, input.uv, FAR);", "4: a texel offset"),
+            ("", "_ = textureLoad(t, vec2i(), 1);", "4: `textureLoad`"),
+            ("", "_ = textureLoad(t, vec2i(), u32(input.time));", "4: `textureLoad`"),
+            ("var<workgroup> tercet_shared: f32;", "", "2: names that start with `tercet_`"),
+            ("", "_ = textureLoad(tercet_places, vec2i(-1), 0);", "4: names that start with `tercet_`"),
+            ("", "_ = tercet_instance(1u << 30u);", "4: names that start with `tercet_`"),
+        ] {
+            let refusal = check(declaration, statement).unwrap_err();
+            assert!(refusal.starts_with(expected), "{declaration}{statement}: {refusal}");
+        }
+    }
+
+    #[test]
+    fn what_is_just_inside_the_floor_is_accepted() {
+        for (declaration, statement) in [
+            ("struct Line { cells: array<f32, 2> }", "var grid: array<Line, 2>;"),
+            ("", "var big: array<vec4f, 1024>;"),
+            ("", "_ = textureSample(t, s, input.uv, vec2i(-8, 7));"),
+            ("const BASE = 0u;", "_ = textureLoad(t, vec2i(), BASE);"),
+        ] {
+            assert_eq!(check(declaration, statement), Ok(()), "{declaration}{statement}");
+        }
+    }
 }
