@@ -43,8 +43,6 @@ pub enum Error {
     Projection(&'static str),
     #[error("{found} {what} are more than the limit of {limit}")]
     Limit { what: &'static str, found: usize, limit: usize },
-    #[error("cannot start the worker threads: {0}")]
-    Threads(String),
     #[error(transparent)]
     Shader(#[from] ShaderError),
     #[error(transparent)]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{GeometryId, PipelineId, Rect, TableId, TextureId};
-use crate::Sampler;
+use crate::{Sampler, Workers};
 
 /// The number of uniform blocks that a draw binds.
 pub const UNIFORM_SLOTS: usize = 4;
@@ -49,6 +49,8 @@ pub struct Frame<'a> {
     pub textures: &'a [TextureBinding],
     /// The uniform blocks of all draws.
     pub uniforms: &'a [u8],
+    /// The root's threads, idle for the length of the call.
+    pub workers: &'a Workers,
 }
 
 /// A list of draws into one area of one target.
@@ -77,7 +79,8 @@ pub struct Draw {
     pub shape: Shape,
     /// The instances, as positions in the pass's instance list. Not empty.
     pub instances: Range<u32>,
-    /// For each uniform slot, where its block starts in [`Frame::uniforms`]; 0 if the program has no use for it.
+    /// For each uniform slot, where its block starts in [`Frame::uniforms`]. Ignore the slots that the
+    /// program does not use.
     pub uniforms: [u32; UNIFORM_SLOTS],
     /// Its part of [`Frame::textures`]: slot 0 and up, as far as the last that the program uses, or further.
     pub textures: Range<u32>,

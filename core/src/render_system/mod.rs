@@ -77,7 +77,7 @@ pub struct Caps {
     pub max_table_rows: u32,
     /// Whether the backend reads [`Table::rows`] where they lie. If so, [`Table::changed`] stays empty.
     pub shares_memory: bool,
-    /// How many threads the core may use to prepare a frame; `None` for one on each core.
+    /// How many [`Workers`](crate::Workers) the root should have; `None` for one on each core.
     pub threads: Option<usize>,
 }
 
@@ -158,6 +158,11 @@ impl<Id: Into<usize>, T> Slots<Id, T> {
             self.items.resize_with(index + 1, || None);
         }
         self.items[index] = Some(item);
+    }
+
+    /// The resource with this id, if it is of this kind.
+    pub fn get_mut(&mut self, id: Id) -> Option<&mut T> {
+        self.items.get_mut(id.into())?.as_mut()
     }
 
     /// Takes a resource out.

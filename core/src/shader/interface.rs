@@ -15,6 +15,8 @@ pub(crate) struct Interface {
     pub textures: Vec<String>,
     /// Whether it has a `vertex` function.
     pub displaces: bool,
+    /// Whether it uses the scene's lights.
+    pub lit: bool,
 }
 
 /// A member of the uniform struct: `columns` vectors of `rows` numbers, 16 bytes apart.

@@ -51,13 +51,13 @@ impl Shader {
         let declared = program::parse(source, Variant::DECLARATIONS)?;
         portable::check_declarations(&declared, source)?;
         interface::check_signatures(&declared, source)?;
-        let interface = Interface::of(&declared, source)?;
+        let mut interface = Interface::of(&declared, source)?;
 
         // These two have between them all the engine code that can clash with the user's.
         for shape in [Variant::TEXTURED, Variant::SPRITES] {
             let variant = shape.with(Variant::DISPLACED, interface.displaces);
             portable::check_code(&Program::with_unused(source, variant)?, source)?;
-            Program::new(source, variant)?;
+            interface.lit = Program::new(source, variant)?.uniform_size(layout::LIGHTS_BLOCK).is_some();
         }
         Ok(Self(Shared::new((source.into(), interface))))
     }
@@ -99,6 +99,10 @@ impl Shading {
             Self::Custom(shader) => Some(shader.interface()),
             _ => None,
         }
+    }
+
+    pub fn is_lit(&self) -> bool {
+        self.interface().map_or(*self == Self::Phong, |interface| interface.lit)
     }
 
     pub fn displaces(&self) -> bool {

@@ -1,0 +1,66 @@
+//! The volume that a camera sees.
+
+use glam::{Affine3A, Mat4, Vec3, Vec3A, Vec4};
+
+use crate::Aabb;
+
+pub(super) enum Overlap {
+    Outside,
+    Partial,
+    Inside,
+}
+
+/// Planes that face inwards, four at a time: the columns hold their x, y, z and distance.
+#[derive(Clone, Copy)]
+pub(crate) struct Frustum {
+    sides: Mat4,
+    ends: Mat4,
+}
+
+impl Frustum {
+    const BOUNDLESS: Vec4 = Vec4::new(0.0, 0.0, 0.0, f32::MAX);
+
+    /// A frustum that holds everything.
+    pub fn everything() -> Self {
+        Self::new([Self::BOUNDLESS; 4], [Self::BOUNDLESS; 2])
+    }
+
+    pub fn new(sides: [Vec4; 4], [near, far]: [Vec4; 2]) -> Self {
+        let group = |planes: [Vec4; 4]| {
+            let unit = planes.map(|plane| plane / plane.truncate().length());
+            let [a, b, c, d] = unit.map(|plane| if plane.is_finite() { plane } else { Self::BOUNDLESS });
+            Mat4::from_cols(a, b, c, d).transpose()
+        };
+        Self { sides: group(sides), ends: group([near, far, near, far]) }
+    }
+
+    /// A centre that is not a number lies outside.
+    #[inline]
+    pub(super) fn sphere(&self, center: Vec3, radius: f32) -> Overlap {
+        let (center, radius) = (center.extend(1.0), Vec4::splat(radius));
+        let sides = self.sides * center;
+        if !sides.cmpge(-radius).all() {
+            return Overlap::Outside;
+        }
+        let nearest = sides.min(self.ends * center);
+        if nearest.cmpge(radius).all() {
+            Overlap::Inside
+        } else if nearest.cmpge(-radius).all() {
+            Overlap::Partial
+        } else {
+            Overlap::Outside
+        }
+    }
+
+    pub(super) fn touches_box(&self, bounds: &Aabb, world: &Affine3A) -> bool {
+        let (center, half) = (world.transform_point3(bounds.center()).extend(1.0), bounds.size() / 2.0);
+        // Rounding grows with the coordinates, and must never cull what the device would draw.
+        let slack = center.abs().max_element() * 1e-6;
+        [self.sides, self.ends].iter().all(|&planes| {
+            let extent = |axis: Vec3A, half: f32| (planes * axis.extend(0.0)).abs() * half;
+            let reach =
+                extent(world.x_axis, half.x) + extent(world.y_axis, half.y) + extent(world.z_axis, half.z);
+            (planes * center + reach + slack).cmpge(Vec4::ZERO).all()
+        })
+    }
+}

@@ -1,0 +1,176 @@
+//! The distinct things that a scene's nodes draw, and the distinct states that they are drawn in.
+//!
+//! A million sprites of one frame share one entry here, so whatever depends only on it is worked out once.
+
+use bytemuck::Zeroable;
+use glam::Vec3;
+
+use crate::queue::Band;
+use crate::shader::layout::Look;
+use crate::support::{BitSet, Interner};
+use crate::{Aabb, Blend, Cull, Depth, Material, Mesh, Model, Pass, Sprite};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Drawable {
+    Sprite(Sprite),
+    Model(Model),
+}
+
+/// What follows from a [`Drawable`] and the present passes of its material.
+pub(crate) struct Traits {
+    /// In the node's space.
+    pub bounds: Aabb,
+    /// The id of each pass's [`DrawState`]. Empty if there is nothing to draw.
+    pub states: Vec<u32>,
+    pub band: Band,
+    /// A shader moves the vertices, so the bounds cannot be used for culling.
+    pub displaced: bool,
+    material_version: u64,
+}
+
+/// All that must be equal within a draw call. Its id is what cocos2d-x calls the material id.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct DrawState {
+    pub geometry: Geometry,
+    pub pass: Pass,
+    pub blend: Blend,
+    pub depth: Depth,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Geometry {
+    Sprites { mipmaps: bool },
+    Mesh(Mesh),
+}
+
+#[derive(Default)]
+pub(crate) struct Drawables {
+    pub entries: Interner<Drawable, Traits>,
+    pub states: Interner<DrawState, ()>,
+    /// By the drawable's id.
+    pub looks: Vec<Look>,
+    pub stale_looks: BitSet,
+}
+
+impl Drawables {
+    pub fn acquire(&mut self, drawable: Drawable) -> u32 {
+        self.entries.acquire(drawable, |id, drawable| {
+            if let Drawable::Sprite(sprite) = drawable {
+                self.looks.resize(self.looks.len().max(id as usize + 1), Look::zeroed());
+                self.looks[id as usize] = sprite.look();
+                self.stale_looks.grow(self.looks.len());
+                self.stale_looks.insert(id);
+            }
+            drawable.traits(&mut self.states)
+        })
+    }
+
+    pub fn release(&mut self, id: u32) {
+        for state in self.entries.release(id).into_iter().flat_map(|traits| traits.states) {
+            self.states.release(state);
+        }
+    }
+
+    #[inline]
+    pub fn traits(&self, id: u32) -> &Traits {
+        self.entries.get(id).1
+    }
+
+    /// The sprite of a drawable that is known to be one.
+    pub fn sprite(&self, id: u32) -> &Sprite {
+        match self.entries.get(id).0 {
+            Drawable::Sprite(sprite) => sprite,
+            Drawable::Model(_) => unreachable!("only sprites take texture slots"),
+        }
+    }
+
+    /// Follows edits to materials. Returns whether one changed how its nodes are sorted or culled.
+    pub fn refresh(&mut self) -> bool {
+        let mut reclassified = false;
+        for (drawable, traits) in self.entries.iter_mut() {
+            if drawable.material().is_some_and(|material| material.version() != traits.material_version) {
+                let old = std::mem::replace(traits, drawable.traits(&mut self.states));
+                reclassified |= old.class() != traits.class();
+                for state in old.states {
+                    self.states.release(state);
+                }
+            }
+        }
+        reclassified
+    }
+}
+
+impl Traits {
+    fn class(&self) -> (Band, bool, bool) {
+        (self.band, self.displaced, self.states.is_empty())
+    }
+}
+
+impl Drawable {
+    fn material(&self) -> Option<&Material> {
+        match self {
+            Self::Sprite(sprite) => sprite.material.as_ref(),
+            Self::Model(model) => Some(&model.material),
+        }
+    }
+
+    fn traits(&self, states: &mut Interner<DrawState, ()>) -> Traits {
+        // The version is read first: an edit from another thread in between is then seen next frame.
+        let material_version = self.material().map_or(0, Material::version);
+        let mut passes = self.material().map_or_else(|| vec![Pass::unlit()], Material::passes);
+        let (bounds, is_empty) = match self {
+            Self::Sprite(sprite) => {
+                let [x0, y0, x1, y1] = sprite.look().quad;
+                let (a, b) = (Vec3::new(x0, y0, 0.0), Vec3::new(x1, y1, 0.0));
+                (Aabb { min: a.min(b), max: a.max(b) }, sprite.frame.area.is_empty())
+            }
+            Self::Model(model) => (model.mesh.bounds(), model.mesh.triangles() == 0),
+        };
+        if is_empty {
+            passes.clear();
+        }
+        let band = match self {
+            Self::Sprite(sprite) if sprite.in_world => Band::Transparent,
+            Self::Sprite(_) => Band::Flat,
+            Self::Model(_) => match passes.first().and_then(|pass| pass.blend) {
+                None | Some(Blend::Opaque) => Band::Solid,
+                Some(_) => Band::Transparent,
+            },
+        };
+        Traits {
+            bounds,
+            band,
+            displaced: passes.iter().any(|pass| pass.shading.displaces()),
+            states: passes.into_iter().map(|pass| states.acquire(self.state(pass), |_, _| ())).collect(),
+            material_version,
+        }
+    }
+
+    /// Settles the defaults, and clears what has no effect, so that states that draw alike are equal.
+    fn state(&self, pass: Pass) -> DrawState {
+        let (blend, depth) = (pass.blend, pass.depth);
+        let pass = Pass { blend: None, depth: None, ..pass };
+        match self {
+            Self::Sprite(sprite) => DrawState {
+                geometry: Geometry::Sprites { mipmaps: sprite.mipmaps },
+                pass: Pass { texture: None, cull: Cull::None, ..pass },
+                // An additive sprite's look zeroes its alpha instead.
+                blend: match sprite.blend {
+                    Some(Blend::Add) => Blend::Alpha,
+                    own => own.or(blend).unwrap_or(Blend::Alpha),
+                },
+                depth: depth.unwrap_or(if sprite.in_world { Depth::Test } else { Depth::Off }),
+            },
+            Self::Model(model) => {
+                let blend = blend.unwrap_or(Blend::Opaque);
+                let usual_depth = if blend == Blend::Opaque { Depth::TestAndWrite } else { Depth::Test };
+                DrawState {
+                    geometry: Geometry::Mesh(model.mesh.clone()),
+                    pass,
+                    blend,
+                    depth: depth.unwrap_or(usual_depth),
+                }
+            }
+        }
+    }
+}

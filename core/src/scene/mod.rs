@@ -1,0 +1,255 @@
+//! The retained scene graph: nodes in dense arrays, behind generational handles.
+
+mod drawables;
+mod node;
+mod node_mut;
+mod node_ref;
+mod tree;
+mod update;
+
+use bytemuck::Zeroable;
+use glam::Vec3;
+
+pub(crate) use drawables::{DrawState, Drawable, Drawables, Geometry};
+pub(crate) use node::Local;
+pub use node::{IntoNode, Node, queue_group};
+pub use node_mut::NodeMut;
+pub use node_ref::NodeRef;
+pub(crate) use tree::{NONE, TOP, Tree};
+
+use crate::queue::DrawOrder;
+use crate::shader::layout::{Basis, Place};
+use crate::support::{BitSet, FastMap, random_word};
+use crate::{Camera, Color, Content, Error, Light, Result};
+
+/// Names a node of one scene. After the node is removed, using it is an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId {
+    index: u32,
+    generation: u32,
+}
+
+/// A tree of nodes, each with a transform and perhaps a sprite, a model, a camera or a light.
+///
+/// A change marks itself, and a frame recomputes only what was marked.
+pub struct Scene {
+    /// The light that reaches every lit surface: a grey of 0.2 by default.
+    pub ambient: Color,
+    /// The time that shaders see, in seconds.
+    pub time: f32,
+
+    // One entry for each node.
+    generations: Vec<u32>,
+    positions: Vec<Vec3>,
+    pub(crate) locals: Vec<Local>,
+    /// The id of the node's drawable, or `NONE`.
+    pub(crate) drawn: Vec<u32>,
+    pub(crate) places: Vec<Place>,
+    pub(crate) bases: Vec<Basis>,
+    pub(crate) tree: Tree,
+
+    // What few nodes have.
+    names: FastMap<u32, String>,
+    cameras: FastMap<u32, Camera>,
+    pub(crate) lights: FastMap<u32, Light>,
+
+    pub(crate) drawables: Drawables,
+    pub(crate) order: DrawOrder,
+    free: Vec<u32>,
+
+    /// Nodes whose place needs updating.
+    moved: BitSet,
+    /// Nodes whose place and basis need updating.
+    reshaped: BitSet,
+    /// Scratch for the update.
+    pending: Vec<u32>,
+    /// Rows that were updated and not yet uploaded.
+    pub(crate) stale_places: BitSet,
+    pub(crate) stale_bases: BitSet,
+    /// Counts updates from a random start, so a root can tell whether it has seen every one.
+    pub(crate) revision: u64,
+}
+
+impl Scene {
+    /// An empty scene.
+    pub fn new() -> Self {
+        Self {
+            ambient: Color::gray(0.2),
+            time: 0.0,
+            generations: Vec::new(),
+            positions: Vec::new(),
+            locals: Vec::new(),
+            drawn: Vec::new(),
+            places: Vec::new(),
+            bases: Vec::new(),
+            tree: Tree::new(),
+            names: FastMap::default(),
+            cameras: FastMap::default(),
+            lights: FastMap::default(),
+            drawables: Drawables::default(),
+            order: DrawOrder::default(),
+            free: Vec::new(),
+            moved: BitSet::default(),
+            reshaped: BitSet::default(),
+            pending: Vec::new(),
+            stale_places: BitSet::default(),
+            stale_bases: BitSet::default(),
+            revision: random_word() >> 1,
+        }
+    }
+
+    /// Adds a node with no parent.
+    pub fn add(&mut self, node: impl IntoNode) -> NodeId {
+        self.insert(node.into_node(), None)
+    }
+
+    /// Adds a node as the last child of another.
+    pub fn add_child(&mut self, parent: NodeId, node: impl IntoNode) -> Result<NodeId> {
+        let parent = self.index(parent)?;
+        Ok(self.insert(node.into_node(), Some(parent)))
+    }
+
+    /// Removes a node and all below it.
+    pub fn remove(&mut self, id: NodeId) -> Result<()> {
+        for index in self.tree.subtree(self.index(id)?).into_iter().rev() {
+            self.tree.detach(index);
+            self.set_content(index, Content::Empty);
+            self.names.remove(&index);
+            self.generations[index as usize] = self.generations[index as usize].wrapping_add(1);
+            self.free.push(index);
+        }
+        Ok(())
+    }
+
+    /// Makes a node the last child of another, or of none. Its own transform is kept, so it may move.
+    pub fn set_parent(&mut self, id: NodeId, parent: Option<NodeId>) -> Result<()> {
+        let (index, parent) = (self.index(id)?, parent.map(|parent| self.index(parent)).transpose()?);
+        // A leaf is no one's ancestor, which keeps the building of a long chain linear.
+        let depth = if self.tree.has_children.contains(index) { usize::MAX } else { 1 };
+        if parent.is_some_and(|parent| self.tree.lineage(parent).take(depth).any(|above| above == index)) {
+            return Err(Error::Cycle);
+        }
+        self.tree.detach(index);
+        self.attach(index, parent);
+        Ok(())
+    }
+
+    /// Reads a node.
+    pub fn node(&self, id: NodeId) -> Result<NodeRef<'_>> {
+        Ok(NodeRef { scene: self, index: self.index(id)? })
+    }
+
+    /// Changes a node.
+    #[inline]
+    pub fn node_mut(&mut self, id: NodeId) -> Result<NodeMut<'_>> {
+        Ok(NodeMut { index: self.index(id)?, scene: self })
+    }
+
+    /// A node of this name, if there is one.
+    pub fn find(&self, name: &str) -> Option<NodeId> {
+        let named = self.names.iter().filter(|(_, other)| *other == name);
+        named.map(|(&index, _)| index).min().map(|index| self.id(index))
+    }
+
+    /// The nodes that have no parent, in order of arrival.
+    pub fn roots(&self) -> impl Iterator<Item = NodeId> {
+        self.tree.children(TOP).map(|index| self.id(index))
+    }
+
+    /// The number of nodes.
+    pub fn len(&self) -> usize {
+        self.generations.len() - self.free.len()
+    }
+
+    /// Whether there are no nodes.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    fn index(&self, id: NodeId) -> Result<u32> {
+        match self.generations.get(id.index as usize) {
+            Some(&generation) if generation == id.generation => Ok(id.index),
+            _ => Err(Error::StaleNode),
+        }
+    }
+
+    pub(crate) fn id(&self, index: u32) -> NodeId {
+        NodeId { index, generation: self.generations[index as usize] }
+    }
+
+    fn insert(&mut self, node: Node, parent: Option<u32>) -> NodeId {
+        let index = self.free.pop().unwrap_or_else(|| self.grow(node.local));
+        self.positions[index as usize] = node.position;
+        self.locals[index as usize] = node.local;
+        self.names.extend(node.name.map(|name| (index, name)));
+        self.set_content(index, node.content);
+        self.attach(index, parent);
+        self.id(index)
+    }
+
+    fn grow(&mut self, local: Local) -> u32 {
+        // Generations start at random, so that another scene's handles do not fit.
+        self.generations.push(self.revision as u32);
+        self.positions.push(Vec3::ZERO);
+        self.locals.push(local);
+        self.drawn.push(NONE);
+        self.places.push(Place::zeroed());
+        self.bases.push(Basis::zeroed());
+        self.tree.push();
+        self.moved.grow(self.drawn.len());
+        self.reshaped.grow(self.drawn.len());
+        self.drawn.len() as u32 - 1
+    }
+
+    fn attach(&mut self, index: u32, parent: Option<u32>) {
+        // A first child needs what its parent passes on to be worked out.
+        if let Some(parent) = parent.filter(|&parent| !self.tree.has_children.contains(parent)) {
+            self.reshaped.insert(parent);
+        }
+        self.tree.attach(index, parent);
+        self.reshaped.insert(index);
+        self.order.invalidate();
+    }
+
+    fn set_content(&mut self, index: u32, content: Content) {
+        let listing = |scene: &Self| {
+            let drawn = Some(scene.drawn[index as usize]).filter(|&drawn| drawn != NONE);
+            (drawn.map(|drawn| scene.drawables.traits(drawn).band), scene.lights.contains_key(&index))
+        };
+        let listed = listing(self);
+        self.cameras.remove(&index);
+        self.lights.remove(&index);
+        let old = std::mem::replace(&mut self.drawn[index as usize], NONE);
+        match content {
+            Content::Empty => {}
+            Content::Sprite(sprite) => {
+                self.drawn[index as usize] = self.drawables.acquire(Drawable::Sprite(sprite))
+            }
+            Content::Model(model) => {
+                self.drawn[index as usize] = self.drawables.acquire(Drawable::Model(model))
+            }
+            Content::Camera(camera) => self.cameras.extend([(index, camera)]),
+            Content::Light(light) => self.lights.extend([(index, light)]),
+        }
+        if old != NONE {
+            self.drawables.release(old);
+        }
+        self.reshaped.insert(index);
+        if listing(self) != listed {
+            self.order.invalidate();
+        }
+    }
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::fmt::Debug for Scene {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Scene({} nodes)", self.len())
+    }
+}

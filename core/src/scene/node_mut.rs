@@ -1,0 +1,154 @@
+//! Changing a node.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::node::facing;
+use super::{Local, NodeRef, Scene};
+use crate::{Color, Content, Error, Result, Sprite, SpriteFrame};
+
+/// A node of a scene, to change. [`IntoNode`](crate::IntoNode) says what each property means.
+#[derive(Debug)]
+pub struct NodeMut<'a> {
+    pub(super) scene: &'a mut Scene,
+    pub(super) index: u32,
+}
+
+impl NodeMut<'_> {
+    /// The node, to read.
+    pub fn get(&self) -> NodeRef<'_> {
+        NodeRef { scene: self.scene, index: self.index }
+    }
+
+    /// Moves it to a point of its parent's space.
+    #[inline]
+    pub fn set_position(&mut self, position: impl Into<Vec3>) -> &mut Self {
+        self.scene.positions[self.index as usize] = position.into();
+        self.scene.moved.insert(self.index);
+        self
+    }
+
+    /// Moves it in x and y, and leaves its z coordinate.
+    #[inline]
+    pub fn set_xy(&mut self, x: f32, y: f32) -> &mut Self {
+        self.set_position([x, y, self.scene.positions[self.index as usize].z])
+    }
+
+    /// Moves it by an offset in its parent's space.
+    pub fn translate(&mut self, offset: impl Into<Vec3>) -> &mut Self {
+        self.set_position(self.get().position() + offset.into())
+    }
+
+    /// Sets its rotation, a unit quaternion.
+    #[inline]
+    pub fn set_rotation(&mut self, rotation: Quat) -> &mut Self {
+        self.reshape(|local| local.rotation = rotation)
+    }
+
+    /// Sets its rotation to an angle counter-clockwise about z, in radians.
+    #[inline]
+    pub fn set_angle(&mut self, angle: f32) -> &mut Self {
+        self.set_rotation(Quat::from_rotation_z(angle))
+    }
+
+    /// Turns it further, counter-clockwise about its parent's z, in radians.
+    pub fn rotate(&mut self, angle: f32) -> &mut Self {
+        self.reshape(|local| local.rotation = (Quat::from_rotation_z(angle) * local.rotation).normalize())
+    }
+
+    /// Points its -z at a point of the world, with the world's +y up.
+    pub fn look_at(&mut self, target: impl Into<Vec3>) -> &mut Self {
+        let parent = self.scene.tree.parent(self.index).map(|index| NodeRef { scene: self.scene, index });
+        let to_parent = parent.map_or(Affine3A::IDENTITY, |parent| parent.world_transform().inverse());
+        let direction = to_parent.transform_point3(target.into()) - self.get().position();
+        self.set_rotation(facing(direction, to_parent.transform_vector3(Vec3::Y)))
+    }
+
+    /// Sets the scale of each axis.
+    pub fn set_scale(&mut self, scale: impl Into<Vec3>) -> &mut Self {
+        self.reshape(|local| local.scale = scale.into())
+    }
+
+    /// Sets its colour and opacity.
+    pub fn set_color(&mut self, color: Color) -> &mut Self {
+        self.reshape(|local| local.color = color)
+    }
+
+    /// Sets its opacity.
+    pub fn set_opacity(&mut self, opacity: f32) -> &mut Self {
+        self.reshape(|local| local.color.a = opacity)
+    }
+
+    /// Shows or hides it and all below it.
+    pub fn set_visible(&mut self, visible: bool) -> &mut Self {
+        self.reshape(|local| local.visible = visible)
+    }
+
+    /// Sets its camera mask.
+    pub fn set_mask(&mut self, mask: u32) -> &mut Self {
+        self.reshape(|local| local.mask = mask)
+    }
+
+    /// Sets its local z order. A change makes it the last to arrive among its siblings.
+    pub fn set_z(&mut self, z: i32) -> &mut Self {
+        if z == self.get().z() {
+            return self;
+        }
+        let parent = self.scene.tree.parent(self.index);
+        self.scene.tree.detach(self.index);
+        self.scene.attach(self.index, parent);
+        self.reorder(|local| local.z = z)
+    }
+
+    /// Sets its global z order.
+    pub fn set_global_z(&mut self, global_z: f32) -> &mut Self {
+        self.reorder(|local| local.global_z = global_z)
+    }
+
+    /// Sets its queue group.
+    pub fn set_queue(&mut self, group: u8) -> &mut Self {
+        self.reorder(|local| local.queue = group)
+    }
+
+    /// Sets its priority within the queue group.
+    pub fn set_priority(&mut self, priority: u16) -> &mut Self {
+        self.reorder(|local| local.priority = priority)
+    }
+
+    /// Names or renames it.
+    pub fn set_name(&mut self, name: impl Into<String>) -> &mut Self {
+        self.scene.names.insert(self.index, name.into());
+        self
+    }
+
+    /// Replaces what it holds.
+    pub fn set_content(&mut self, content: impl Into<Content>) -> &mut Self {
+        self.scene.set_content(self.index, content.into());
+        self
+    }
+
+    /// Replaces its sprite with what `change` makes of it.
+    pub fn edit_sprite(&mut self, change: impl FnOnce(Sprite) -> Sprite) -> Result<&mut Self> {
+        match self.get().content() {
+            Content::Sprite(sprite) => Ok(self.set_content(change(sprite))),
+            _ => Err(Error::WrongContent("sprite")),
+        }
+    }
+
+    /// Makes its sprite show another frame.
+    pub fn set_frame(&mut self, frame: impl Into<SpriteFrame>) -> Result<&mut Self> {
+        self.edit_sprite(|sprite| sprite.frame(frame))
+    }
+
+    #[inline]
+    fn reshape(&mut self, change: impl FnOnce(&mut Local)) -> &mut Self {
+        change(&mut self.scene.locals[self.index as usize]);
+        self.scene.reshaped.insert(self.index);
+        self
+    }
+
+    fn reorder(&mut self, change: impl FnOnce(&mut Local)) -> &mut Self {
+        change(&mut self.scene.locals[self.index as usize]);
+        self.scene.order.invalidate();
+        self
+    }
+}

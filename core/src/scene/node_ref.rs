@@ -1,0 +1,137 @@
+//! Reading a node.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::{Drawable, Local, NONE, NodeId, Scene};
+use crate::{Aabb, Color, Content};
+
+/// A node of a scene, to read. Every answer is current, whether or not a frame has been drawn since.
+#[derive(Clone, Copy, Debug)]
+pub struct NodeRef<'a> {
+    pub(super) scene: &'a Scene,
+    pub(super) index: u32,
+}
+
+impl<'a> NodeRef<'a> {
+    /// Its name, if it has one.
+    pub fn name(self) -> Option<&'a str> {
+        self.scene.names.get(&self.index).map(String::as_str)
+    }
+
+    /// Its parent, if it has one.
+    pub fn parent(self) -> Option<NodeId> {
+        self.scene.tree.parent(self.index).map(|parent| self.scene.id(parent))
+    }
+
+    /// Its children, in order of arrival.
+    pub fn children(self) -> impl Iterator<Item = NodeId> + 'a {
+        self.child_nodes().map(move |child| self.scene.id(child.index))
+    }
+
+    /// What it holds.
+    pub fn content(self) -> Content {
+        let Self { scene, index } = self;
+        match self.drawn().map(|drawn| scene.drawables.entries.get(drawn).0) {
+            Some(Drawable::Sprite(sprite)) => sprite.clone().into(),
+            Some(Drawable::Model(model)) => model.clone().into(),
+            None => match scene.cameras.get(&index) {
+                Some(&camera) => camera.into(),
+                None => scene.lights.get(&index).map_or(Content::Empty, |&light| light.into()),
+            },
+        }
+    }
+
+    /// Its position in its parent's space.
+    pub fn position(self) -> Vec3 {
+        self.scene.positions[self.index as usize]
+    }
+
+    /// Its rotation.
+    pub fn rotation(self) -> Quat {
+        self.local().rotation
+    }
+
+    /// Its scale.
+    pub fn scale(self) -> Vec3 {
+        self.local().scale
+    }
+
+    /// Its own colour and opacity.
+    pub fn color(self) -> Color {
+        self.local().color
+    }
+
+    /// Its local z order.
+    pub fn z(self) -> i32 {
+        self.local().z
+    }
+
+    /// Its global z order.
+    pub fn global_z(self) -> f32 {
+        self.local().global_z
+    }
+
+    /// Its queue group.
+    pub fn queue(self) -> u8 {
+        self.local().queue
+    }
+
+    /// Its priority within the queue group.
+    pub fn priority(self) -> u16 {
+        self.local().priority
+    }
+
+    /// Its camera mask.
+    pub fn mask(self) -> u32 {
+        self.local().mask
+    }
+
+    /// Its own visibility.
+    pub fn visible(self) -> bool {
+        self.local().visible
+    }
+
+    /// Whether it and all above it are visible.
+    pub fn is_shown(self) -> bool {
+        self.lineage().all(Self::visible)
+    }
+
+    /// From its space to its parent's.
+    pub fn transform(self) -> Affine3A {
+        self.local().transform(self.position())
+    }
+
+    /// From its space to the world's.
+    pub fn world_transform(self) -> Affine3A {
+        self.lineage().map(Self::transform).fold(Affine3A::IDENTITY, |below, above| above * below)
+    }
+
+    /// A box in world space around the sprites and models of this node and all below it, if there are any.
+    pub fn bounds(self) -> Option<Aabb> {
+        let mut pending = vec![(self, self.world_transform())];
+        let boxes = std::iter::from_fn(|| {
+            let (node, transform) = pending.pop()?;
+            pending.extend(node.child_nodes().map(|child| (child, transform * child.transform())));
+            Some(node.drawn().map(|drawn| self.scene.drawables.traits(drawn).bounds.transformed(&transform)))
+        });
+        boxes.flatten().reduce(Aabb::union)
+    }
+
+    fn local(self) -> &'a Local {
+        &self.scene.locals[self.index as usize]
+    }
+
+    fn drawn(self) -> Option<u32> {
+        Some(self.scene.drawn[self.index as usize]).filter(|&drawn| drawn != NONE)
+    }
+
+    fn lineage(self) -> impl Iterator<Item = Self> {
+        self.scene.tree.lineage(self.index).map(move |index| Self { index, ..self })
+    }
+
+    fn child_nodes(self) -> impl Iterator<Item = Self> {
+        let tree = &self.scene.tree;
+        let children = tree.branch(self.index).into_iter().flat_map(|branch| tree.children(branch));
+        children.map(move |index| Self { index, ..self })
+    }
+}

@@ -1,0 +1,144 @@
+//! Who is whose child. Nothing here recurses, so depth is free.
+
+use glam::{Affine3A, Vec4};
+
+use crate::support::BitSet;
+
+/// No node, or no branch.
+pub(crate) const NONE: u32 = u32::MAX;
+/// The branch of the nodes that have no parent.
+pub(crate) const TOP: u32 = 0;
+
+/// What a node passes on to its children.
+#[derive(Clone, Copy)]
+pub(crate) struct Inherited {
+    pub transform: Affine3A,
+    pub color: Vec4,
+    pub visible: bool,
+}
+
+impl Inherited {
+    pub const NOTHING: Self = Self { transform: Affine3A::IDENTITY, color: Vec4::ONE, visible: true };
+}
+
+/// The extra state of a node that has children. Kept apart, it costs leaves nothing, and lets them be updated
+/// in parallel while it is only read.
+pub(crate) struct Branch {
+    pub node: u32,
+    pub inherited: Inherited,
+    /// The update in which `inherited` was last worked out.
+    pub updated: u64,
+    first: u32,
+    last: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Links {
+    previous: u32,
+    next: u32,
+    branch: u32,
+}
+
+/// Each node's children form a list, in order of arrival.
+pub(crate) struct Tree {
+    /// For each node, its parent's branch.
+    pub parents: Vec<u32>,
+    pub branches: Vec<Branch>,
+    pub has_children: BitSet,
+    links: Vec<Links>,
+    free_branches: Vec<u32>,
+}
+
+impl Branch {
+    fn new(node: u32) -> Self {
+        Self { node, inherited: Inherited::NOTHING, updated: 0, first: NONE, last: NONE }
+    }
+}
+
+impl Tree {
+    pub fn new() -> Self {
+        Self {
+            parents: Vec::new(),
+            branches: vec![Branch::new(NONE)],
+            has_children: BitSet::default(),
+            links: Vec::new(),
+            free_branches: Vec::new(),
+        }
+    }
+
+    /// Makes room for one more node, which is not attached yet.
+    pub fn push(&mut self) {
+        self.parents.push(TOP);
+        self.links.push(Links { previous: NONE, next: NONE, branch: NONE });
+        self.has_children.grow(self.links.len());
+    }
+
+    pub fn parent(&self, node: u32) -> Option<u32> {
+        Some(self.branches[self.parents[node as usize] as usize].node).filter(|&parent| parent != NONE)
+    }
+
+    /// The node, its parent, and so on.
+    pub fn lineage(&self, node: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(node), |&node| self.parent(node))
+    }
+
+    pub fn branch(&self, node: u32) -> Option<u32> {
+        Some(self.links[node as usize].branch).filter(|&branch| branch != NONE)
+    }
+
+    pub fn children(&self, branch: u32) -> impl Iterator<Item = u32> {
+        let some = |node: u32| (node != NONE).then_some(node);
+        std::iter::successors(some(self.branches[branch as usize].first), move |&node| {
+            some(self.links[node as usize].next)
+        })
+    }
+
+    /// The node and all below it, parents first.
+    pub fn subtree(&self, node: u32) -> Vec<u32> {
+        let (mut nodes, mut visited) = (vec![node], 0);
+        while let Some(&node) = nodes.get(visited) {
+            nodes.extend(self.branch(node).into_iter().flat_map(|branch| self.children(branch)));
+            visited += 1;
+        }
+        nodes
+    }
+
+    /// Makes a detached node the last child of `parent`.
+    pub fn attach(&mut self, node: u32, parent: Option<u32>) {
+        let branch =
+            parent.map_or(TOP, |parent| self.branch(parent).unwrap_or_else(|| self.add_branch(parent)));
+        self.parents[node as usize] = branch;
+        self.join(branch, self.branches[branch as usize].last, node);
+        self.join(branch, node, NONE);
+    }
+
+    pub fn detach(&mut self, node: u32) {
+        let branch = std::mem::replace(&mut self.parents[node as usize], TOP);
+        let Links { previous, next, .. } = self.links[node as usize];
+        self.join(branch, previous, next);
+        if branch != TOP && previous == NONE && next == NONE {
+            let parent = self.branches[branch as usize].node;
+            self.links[parent as usize].branch = NONE;
+            self.has_children.remove(parent);
+            self.free_branches.push(branch);
+        }
+    }
+
+    /// Makes two children neighbours; `NONE` stands for an end of the list.
+    fn join(&mut self, branch: u32, previous: u32, next: u32) {
+        let branch = &mut self.branches[branch as usize];
+        *self.links.get_mut(previous as usize).map_or(&mut branch.first, |links| &mut links.next) = next;
+        *self.links.get_mut(next as usize).map_or(&mut branch.last, |links| &mut links.previous) = previous;
+    }
+
+    fn add_branch(&mut self, node: u32) -> u32 {
+        let branch = self.free_branches.pop().unwrap_or(self.branches.len() as u32);
+        match self.branches.get_mut(branch as usize) {
+            Some(slot) => *slot = Branch::new(node),
+            None => self.branches.push(Branch::new(node)),
+        }
+        self.links[node as usize].branch = branch;
+        self.has_children.insert(node);
+        branch
+    }
+}

@@ -1,0 +1,11 @@
+//! Small data structures that several stages share.
+
+mod bit_set;
+mod hash;
+mod interner;
+mod pool;
+
+pub(crate) use bit_set::{BitSet, ones};
+pub(crate) use hash::FastMap;
+pub(crate) use interner::Interner;
+pub(crate) use pool::{Key, Pool, random_word};
