@@ -36,7 +36,7 @@ const ES: Request = Request {
 pub fn open(options: &GlOptions) -> Result<Context, String> {
     let devices = Device::query_devices().map_err(|error| match error.error_kind() {
         ErrorKind::NotFound => "the EGL library (libEGL) is not installed".to_owned(),
-        _ => format!("EGL cannot list its devices: {error}"),
+        _ => format!("EGL lists no devices, so a driver may be missing ({error})"),
     })?;
     let mut devices: Vec<_> = devices.collect();
     devices.sort_by_key(is_software);
