@@ -1,0 +1,85 @@
+//! Barriers.
+//!
+//! Between commands every colour image and table rests in [`State::SAMPLED`]. Whatever needs it otherwise puts
+//! it back afterwards, so no state is tracked and a draw never needs a barrier.
+
+use ash::vk::{self, AccessFlags as Access, ImageLayout as Layout, PipelineStageFlags as Stage};
+
+use crate::frames::Commands;
+use crate::memory::Image;
+
+/// A use of an image.
+#[derive(Clone, Copy)]
+pub(crate) struct State {
+    pub layout: Layout,
+    pub stages: Stage,
+    pub reads: Access,
+    pub writes: Access,
+}
+
+impl State {
+    /// Just made, with no contents.
+    pub const NEW: Self = Self::reading(Layout::UNDEFINED, Stage::TOP_OF_PIPE, Access::empty());
+    pub const SAMPLED: Self = Self::reading(
+        Layout::SHADER_READ_ONLY_OPTIMAL,
+        Stage::from_raw(Stage::VERTEX_SHADER.as_raw() | Stage::FRAGMENT_SHADER.as_raw()),
+        Access::SHADER_READ,
+    );
+    pub const COPY_SOURCE: Self =
+        Self::reading(Layout::TRANSFER_SRC_OPTIMAL, Stage::TRANSFER, Access::TRANSFER_READ);
+    pub const COPY_DESTINATION: Self = Self {
+        writes: Access::TRANSFER_WRITE,
+        ..Self::reading(Layout::TRANSFER_DST_OPTIMAL, Stage::TRANSFER, Access::empty())
+    };
+
+    const fn reading(layout: Layout, stages: Stage, reads: Access) -> Self {
+        Self { layout, stages, reads, writes: Access::empty() }
+    }
+}
+
+/// Some mip levels of a colour image.
+pub(crate) fn levels(first: u32, count: u32) -> vk::ImageSubresourceRange {
+    vk::ImageSubresourceRange::default()
+        .aspect_mask(vk::ImageAspectFlags::COLOR)
+        .base_mip_level(first)
+        .level_count(count)
+        .layer_count(1)
+}
+
+impl Commands<'_> {
+    /// Takes levels of a colour image from the state that they are in to another.
+    pub fn transition(self, image: &Image, levels: vk::ImageSubresourceRange, from: State, to: State) {
+        let barrier = vk::ImageMemoryBarrier::default()
+            .src_access_mask(from.writes)
+            .dst_access_mask(to.reads | to.writes)
+            .old_layout(from.layout)
+            .new_layout(to.layout)
+            .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .image(image.raw())
+            .subresource_range(levels);
+        let flags = vk::DependencyFlags::empty();
+        // SAFETY: the buffer is recording outside a render pass, and the image is kept until it has run.
+        unsafe {
+            self.device.cmd_pipeline_barrier(self.raw, from.stages, to.stages, flags, &[], &[], &[barrier])
+        };
+    }
+
+    /// Puts one level of a resting image in a state for the commands of `record`.
+    pub fn while_in(self, state: State, image: &Image, level: u32, record: impl FnOnce()) {
+        self.transition(image, levels(level, 1), State::SAMPLED, state);
+        record();
+        self.transition(image, levels(level, 1), state, State::SAMPLED);
+    }
+
+    /// Lets a later stage read what has been copied to buffers.
+    pub fn publish_copies(self, stage: Stage, reads: Access) {
+        let barrier =
+            vk::MemoryBarrier::default().src_access_mask(Access::TRANSFER_WRITE).dst_access_mask(reads);
+        let flags = vk::DependencyFlags::empty();
+        // SAFETY: the buffer is recording outside a render pass.
+        unsafe {
+            self.device.cmd_pipeline_barrier(self.raw, Stage::TRANSFER, stage, flags, &[barrier], &[], &[])
+        };
+    }
+}

@@ -1,0 +1,76 @@
+//! A program's stages as SPIR-V.
+
+use std::rc::Rc;
+
+use ash::vk;
+use naga::back::spv;
+use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
+use tercet_core::render_system::DeviceResult;
+use tercet_core::shader::Program;
+
+use crate::context::Context;
+use crate::descriptors;
+use crate::error::refusal;
+use crate::owned::Owned;
+
+/// One stage, ready to go into a pipeline.
+pub(crate) struct Stage {
+    module: Owned<vk::ShaderModule>,
+    kind: vk::ShaderStageFlags,
+    entry_point: std::ffi::CString,
+}
+
+impl Stage {
+    /// The vertex and the fragment stage.
+    pub fn both(context: &Rc<Context>, program: &Program) -> DeviceResult<[Self; 2]> {
+        let options = options(program);
+        let stage = |shader_stage, kind, name: &str| {
+            let entry = spv::PipelineOptions { shader_stage, entry_point: name.into() };
+            let code = spv::write_vec(program.module(), program.info(), &options, Some(&entry))
+                .map_err(|error| refusal(format!("the shader cannot be written as SPIR-V: {error}")))?;
+            let info = vk::ShaderModuleCreateInfo::default().code(&code);
+            // SAFETY: naga wrote the code from a validated module, with only the capabilities of every device.
+            let module = Owned::new(context, unsafe { context.device.create_shader_module(&info, None) })?;
+            let entry_point = std::ffi::CString::new(name).expect("the entry points' names are identifiers");
+            DeviceResult::Ok(Self { module, kind, entry_point })
+        };
+        Ok([
+            stage(naga::ShaderStage::Vertex, vk::ShaderStageFlags::VERTEX, Program::VERTEX)?,
+            stage(naga::ShaderStage::Fragment, vk::ShaderStageFlags::FRAGMENT, Program::FRAGMENT)?,
+        ])
+    }
+
+    pub fn info(&self) -> vk::PipelineShaderStageCreateInfo<'_> {
+        vk::PipelineShaderStageCreateInfo::default()
+            .stage(self.kind)
+            .module(self.module.raw())
+            .name(&self.entry_point)
+    }
+}
+
+fn options(program: &Program) -> spv::Options<'static> {
+    let binding_map = program.resources().filter_map(|(handle, slot)| {
+        let (descriptor_set, binding) = descriptors::place_of(slot);
+        let place =
+            spv::BindingInfo { descriptor_set, binding, binding_array_size: None, external_texture: false };
+        Some((program.module().global_variables[handle].binding?, place))
+    });
+    let capabilities =
+        [spv::Capability::Shader, spv::Capability::ImageQuery, spv::Capability::DerivativeControl];
+    spv::Options {
+        lang_version: (1, 3),
+        // The viewport flips y, so naga must not.
+        flags: spv::WriterFlags::empty(),
+        fake_missing_bindings: false,
+        binding_map: binding_map.collect(),
+        capabilities: Some(capabilities.into_iter().collect()),
+        // The device is not asked for robust access, so a user's index must never leave its array or texture.
+        bounds_check_policies: BoundsCheckPolicies {
+            index: BoundsCheckPolicy::Restrict,
+            buffer: BoundsCheckPolicy::Restrict,
+            image_load: BoundsCheckPolicy::Restrict,
+            ..Default::default()
+        },
+        ..Default::default()
+    }
+}
