@@ -93,7 +93,7 @@ impl VkRenderSystem {
     ///
     /// Every failure is [`DeviceError::Unavailable`], with its cause.
     pub fn new(options: &VkOptions) -> DeviceResult<Self> {
-        Self::open(options).map_err(|error| {
+        Context::new(options).and_then(|context| Self::on(context, options.threads)).map_err(|error| {
             let cause = match error {
                 DeviceError::Driver(cause) => cause,
                 other => other.to_string(),
@@ -102,8 +102,7 @@ impl VkRenderSystem {
         })
     }
 
-    fn open(options: &VkOptions) -> DeviceResult<Self> {
-        let context = Context::new(options)?;
+    fn on(context: Rc<Context>, threads: Option<usize>) -> DeviceResult<Self> {
         let descriptors = Descriptors::new(&context)?;
         Ok(Self {
             frames: Frames::new(&context)?,
@@ -116,7 +115,7 @@ impl VkRenderSystem {
             geometries: Slots::default(),
             tables: Slots::default(),
             pipelines: Slots::default(),
-            caps: context.adapter.caps(options.threads),
+            caps: context.adapter.caps(threads),
             validation: Validation::watch(context.instance.messages()),
             context,
         })
