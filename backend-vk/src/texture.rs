@@ -63,7 +63,7 @@ impl Texture {
             .extent(vk::Extent3D { width: self.desc.width, height: self.desc.height, depth: 1 });
         let (source, destination) = (State::COPY_SOURCE, State::COPY_DESTINATION);
         commands.while_in(source, &self.image, 0, || {
-            // SAFETY: the images are distinct, of this size and in these layouts, and kept until the batch has run.
+            // SAFETY: the images differ, have this size and these layouts, and outlive the batch.
             commands.while_in(destination, &other.image, 0, || unsafe {
                 let (from, to) = (self.image.raw(), other.image.raw());
                 commands.device.cmd_copy_image(

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod lifetimes;
+mod sampling;
 mod starting;
 mod transfers;
 mod validation;

@@ -22,8 +22,8 @@ fn a_missing_driver_or_layer_is_named() {
     const EXPECTED: &str = "TERCET_TEST_EXPECTED_CAUSE";
     if let Ok(expected) = std::env::var(EXPECTED) {
         let error = VkRenderSystem::new(&VkOptions { validation: true, ..VkOptions::default() }).err();
-        let named = matches!(&error, Some(DeviceError::Unavailable { backend: "vk", cause }) if cause.contains(&expected));
-        return assert!(named, "{error:?}");
+        let Some(DeviceError::Unavailable { backend: "vk", cause }) = error else { panic!("{error:?}") };
+        return assert!(cause.contains(&expected), "{cause}");
     }
     let Some(_) = open() else { return };
     let nowhere = concat!(env!("CARGO_MANIFEST_DIR"), "/nowhere");

@@ -8,6 +8,7 @@ use crate::memory::MIB;
 #[test]
 fn a_picture_larger_than_the_staging_ring_goes_there_and_back() {
     let Some(mut canvas) = Canvas::new(1) else { return };
+    // The core writes only to images, but here a target can be written too, and it alone can be read back.
     let (id, width, height) = (TextureId(1), 4093, 4096);
     canvas.system.create_texture(id, &desc(TextureKind::ColorTarget, width, height)).unwrap();
     let before = canvas.memory_in_use();
