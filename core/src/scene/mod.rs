@@ -156,6 +156,11 @@ impl Scene {
         self.tree.children(TOP).map(|index| self.id(index))
     }
 
+    /// Every node, parents before their children.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.tree.children(TOP).flat_map(|root| self.tree.subtree(root)).map(|index| self.id(index))
+    }
+
     /// The number of nodes.
     pub fn len(&self) -> usize {
         self.generations.len() - self.free.len()

@@ -1,0 +1,155 @@
+//! `tercet bench`: the standard workloads, built through the public API with one ordinary node for each object.
+
+mod meshes;
+mod sprites;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::{Args, ValueEnum, value_parser};
+use tercet::prelude::*;
+
+use crate::options::EngineArgs;
+use crate::report::{Outcome, print_line};
+
+const WIDTH: u32 = 1920;
+const HEIGHT: u32 = 1080;
+
+#[derive(Args)]
+pub struct Bench {
+    workload: Workload,
+    /// The number of objects, or for `mesh` of triangles
+    #[arg(long, value_parser = value_parser!(u32).range(1..=50_000_000))]
+    count: Option<u32>,
+    /// The number of timed frames
+    #[arg(long, default_value_t = 30, value_parser = value_parser!(u32).range(1..=10_000_000))]
+    frames: u32,
+    /// The number of frames before those
+    #[arg(long, default_value_t = 5, value_parser = value_parser!(u32).range(..=10_000_000))]
+    warmup: u32,
+    /// Chooses where the objects are
+    #[arg(long, default_value_t = 0)]
+    seed: u32,
+    /// Save the last frame
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Workload {
+    /// Moving sprites of one texture
+    Blit,
+    /// Moving sprites of eight textures
+    Mixed,
+    /// Turning, scaled sprites
+    Spin,
+    /// A million sprites of two pixels
+    Dust,
+    /// Translucent layers over the whole screen
+    Layers,
+    /// A small view of a million sprites
+    World,
+    /// Turning cubes
+    Cubes,
+    /// A flight over half a million buildings
+    City,
+    /// One torus of a million triangles
+    Mesh,
+    /// Walls that hide each other
+    Walls,
+}
+
+/// A workload in a scene: its camera, and what moves its objects to a frame.
+struct Staged {
+    camera: NodeId,
+    animate: Box<dyn Fn(&mut Scene, u32) -> tercet::Result<()>>,
+}
+
+/// Numbers from 0 to 1 that every engine's benchmark can reproduce.
+#[derive(Clone, Copy)]
+struct Random(u32);
+
+impl Random {
+    fn unit(self, object: u32, property: u32) -> f32 {
+        let mut x = (8 * object + property).wrapping_add(self.0.wrapping_mul(0x9E37_79B9));
+        x = (x ^ x >> 16).wrapping_mul(0x7FEB_352D);
+        x = (x ^ x >> 15).wrapping_mul(0x846C_A68B);
+        ((x ^ x >> 16) >> 8) as f32 / (1 << 24) as f32
+    }
+
+    fn below(self, limit: u32, object: u32, property: u32) -> u32 {
+        (f64::from(limit) * f64::from(self.unit(object, property))) as u32
+    }
+}
+
+impl Workload {
+    fn usual_count(self) -> u32 {
+        match self {
+            Self::Layers | Self::Walls => 8,
+            Self::Cubes => 10_000,
+            Self::Blit | Self::Mixed | Self::Spin => 20_000,
+            Self::City => 500_000,
+            Self::Dust | Self::World | Self::Mesh => 1_000_000,
+        }
+    }
+
+    fn stage(self, scene: &mut Scene, count: u32, random: Random) -> tercet::Result<Staged> {
+        match self {
+            Self::Blit | Self::Mixed | Self::Spin | Self::Dust => sprites::moving(self, scene, count, random),
+            Self::Layers => sprites::layers(scene, count),
+            Self::World => sprites::world(scene, count, random),
+            Self::Cubes => meshes::cubes(scene, count, random),
+            Self::City => meshes::city(scene, count, random),
+            Self::Mesh => meshes::torus(scene, count),
+            Self::Walls => meshes::walls(scene, count),
+        }
+    }
+}
+
+impl Bench {
+    pub fn run(&self, engine: &EngineArgs) -> Outcome {
+        let mut root = engine.start()?;
+        let count = self.count.unwrap_or(self.workload.usual_count());
+        let Staged { camera, animate } = self.workload.stage(&mut root.scene, count, Random(self.seed))?;
+        let target = RenderTarget::new(WIDTH, HEIGHT)?.background(Color::from_bytes([32, 32, 48, 255]));
+        let target = root.add_target(target.viewport(Viewport::new().camera(camera)));
+
+        let (mut draw_calls, mut uploaded) = (0, 0);
+        let mut time = |frames: std::ops::Range<u32>| -> tercet::Result<f64> {
+            let start = Instant::now();
+            uploaded = 0;
+            for frame in frames {
+                animate(&mut root.scene, frame)?;
+                let stats = root.render_one_frame()?;
+                (draw_calls, uploaded) = (stats.draw_calls, uploaded + stats.uploaded_bytes);
+            }
+            root.finish()?;
+            Ok(start.elapsed().as_secs_f64() * 1000.0)
+        };
+        time(0..self.warmup)?;
+        let frame_ms = time(self.warmup..self.warmup + self.frames)? / f64::from(self.frames);
+        let peak_rss_mb = peak_rss_mb();
+
+        if let Some(path) = &self.png {
+            save_png(path, &root.read_pixels(target)?)?;
+        }
+        print_line(serde_json::json!({
+            "engine": format!("tercet ({})", root.caps().backend),
+            "device": root.caps().device,
+            "workload": format!("{:?}", self.workload).to_lowercase(),
+            "count": count,
+            "frames": self.frames,
+            "frame_ms": (frame_ms * 1e4).round() / 1e4,
+            "draw_calls": draw_calls,
+            "uploaded_bytes": uploaded / u64::from(self.frames),
+            "peak_rss_mb": peak_rss_mb,
+        }))
+    }
+}
+
+/// `None` on systems other than Linux.
+fn peak_rss_mb() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+    Some((kilobytes.parse::<f64>().ok()? / 102.4).round() / 10.0)
+}
