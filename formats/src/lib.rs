@@ -1,1 +1,14 @@
-//! Tercet.
+//! Tercet's files: PNG and JPEG images, cocos2d-x atlases, glTF models, WGSL shaders and scene files.
+//!
+//! [`Assets`] loads them into the core's types, and [`Assets::open`] makes any of them ready to draw.
+#![forbid(unsafe_code)]
+
+mod error;
+mod limits;
+mod load;
+mod read;
+mod save;
+
+pub use error::{Error, Result};
+pub use load::{Assets, Atlas, Opened, Prefab, ViewOptions, decode_image, load_image};
+pub use save::{encode_png, save_png};

@@ -1,0 +1,52 @@
+//! How much one file, with all that it refers to, may ask for. A few bytes can describe gigabytes.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::{Error, Result};
+
+/// What is left of each limit during one load.
+pub struct Limits {
+    pub bytes: Budget,
+    pub pixels: Budget,
+    pub polygon_texels: Budget,
+    pub vertices: Budget,
+    pub posed_vertices: Budget,
+    pub triangles: Budget,
+    pub nodes: Budget,
+    pub spawned_nodes: Budget,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            bytes: Budget::new(1 << 32, "bytes"),
+            pixels: Budget::new(1 << 30, "pixels in images and targets"),
+            polygon_texels: Budget::new(1 << 28, "texels under polygon frames"),
+            vertices: Budget::new(1 << 25, "vertices"),
+            posed_vertices: Budget::new(1 << 27, "vertices moved by morph targets and skins"),
+            triangles: Budget::new(1 << 26, "triangles"),
+            nodes: Budget::new(1 << 22, "nodes and primitives in models"),
+            spawned_nodes: Budget::new(1 << 22, "nodes in copies of models"),
+        }
+    }
+}
+
+/// An allowance that is spent before the memory or time that it stands for.
+pub struct Budget {
+    limit: u64,
+    left: AtomicU64,
+    what: &'static str,
+}
+
+impl Budget {
+    fn new(limit: u64, what: &'static str) -> Self {
+        Self { limit, left: AtomicU64::new(limit), what }
+    }
+
+    pub fn spend(&self, amount: usize) -> Result<()> {
+        let spent = self
+            .left
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(amount as u64));
+        spent.map(drop).map_err(|_| Error::Limit { what: self.what, limit: self.limit })
+    }
+}

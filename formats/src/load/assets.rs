@@ -1,0 +1,132 @@
+//! The entry point for loading.
+
+use std::path::{Path, PathBuf};
+
+use tercet_core::{Image, Root, Shader, Texture, Workers};
+
+use super::cache::Cache;
+use super::loader::Loader;
+use super::{Atlas, Opened, Prefab, ViewOptions, files, prefab};
+use crate::error::Locate;
+use crate::limits::Limits;
+use crate::{Result, read};
+
+/// Loads files, and shares what is loaded by path, so that it is decoded once and drawn together.
+///
+/// An [`Atlas`], a [`Prefab`] or an [`Opened`] shares its files for as long as it lives. A texture or shader that
+/// was asked for by itself is kept until [`clear`](Self::clear).
+///
+/// ```no_run
+/// # use tercet_core::{IntoNode, Scene};
+/// # use tercet_formats::Assets;
+/// let (assets, mut scene) = (Assets::new(), Scene::new());
+/// scene.add(assets.atlas("hero.plist")?.sprite("run_1.png")?.at(160.0, 120.0));
+/// assets.model("castle.glb")?.spawn(&mut scene, None)?;
+/// # tercet_formats::Result::<()>::Ok(())
+/// ```
+pub struct Assets {
+    pub(super) roots: Vec<PathBuf>,
+    pub(super) workers: Workers,
+    pub(super) textures: Cache<Texture>,
+    pub(super) shaders: Cache<Shader>,
+    pub(super) models: Cache<prefab::Parts>,
+}
+
+impl Assets {
+    /// A loader under which a file's references stay in its own folder, or in the one above, or below either.
+    ///
+    /// The one above is left out where it is the top of a disk, or holds the user's home folder.
+    pub fn new() -> Self {
+        Self {
+            roots: Vec::new(),
+            workers: Workers::new(None),
+            textures: Cache::default(),
+            shaders: Cache::default(),
+            models: Cache::default(),
+        }
+    }
+
+    /// Also lets references lead into a folder, and all below it. The paths that you give are not affected.
+    pub fn root(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.roots.push(folder.into());
+        self
+    }
+
+    /// Sets how many threads decode a model's images; `None`, the default, for one on each core.
+    pub fn threads(self, threads: Option<usize>) -> Self {
+        Self { workers: Workers::new(threads), ..self }
+    }
+
+    /// A PNG or JPEG image as a texture.
+    pub fn texture(&self, path: impl AsRef<Path>) -> Result<Texture> {
+        Loader::run(self, path.as_ref(), Loader::texture).map(|texture| self.textures.keep(texture))
+    }
+
+    /// A WGSL shader.
+    pub fn shader(&self, path: impl AsRef<Path>) -> Result<Shader> {
+        Loader::run(self, path.as_ref(), Loader::shader).map(|shader| self.shaders.keep(shader))
+    }
+
+    /// A cocos2d-x plist atlas, with its sheet.
+    pub fn atlas(&self, path: impl AsRef<Path>) -> Result<Atlas> {
+        Loader::run(self, path.as_ref(), Loader::atlas)
+    }
+
+    /// A glTF or GLB model.
+    pub fn model(&self, path: impl AsRef<Path>) -> Result<Prefab> {
+        Loader::run(self, path.as_ref(), Loader::model)
+    }
+
+    /// Makes a scene file, a model, an atlas or an image ready to draw, going by its extension.
+    ///
+    /// It takes the place of the root's main scene and adds its own targets, until the result is dropped. After
+    /// an error the root is as it was.
+    ///
+    /// ```no_run
+    /// # use tercet_formats::{Assets, ViewOptions, save_png};
+    /// # fn draw(root: &mut tercet_core::Root) -> tercet_formats::Result<()> {
+    /// let opened = Assets::new().open("castle.glb", root, &ViewOptions::default())?;
+    /// opened.root.render_one_frame()?;
+    /// save_png("castle.png", &opened.root.read_pixels(opened.target)?)
+    /// # }
+    /// ```
+    pub fn open<'r>(
+        &self,
+        path: impl AsRef<Path>,
+        root: &'r mut Root,
+        options: &ViewOptions,
+    ) -> Result<Opened<'r>> {
+        Loader::run(self, path.as_ref(), |loader, path| loader.stage(path, options))
+            .map(|stage| stage.enter(root))
+    }
+
+    /// Forgets everything, so that each file is read afresh. What is in use stays valid.
+    pub fn clear(&self) {
+        self.textures.clear();
+        self.shaders.clear();
+        self.models.clear();
+    }
+}
+
+impl Default for Assets {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::fmt::Debug for Assets {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Assets").field("roots", &self.roots).finish_non_exhaustive()
+    }
+}
+
+/// Reads a PNG or JPEG file, whatever its extension. Its alpha is straight.
+pub fn load_image(path: impl AsRef<Path>) -> Result<Image> {
+    let path = path.as_ref();
+    files::read(path, &Limits::default()).and_then(|bytes| decode_image(&bytes)).in_file(path)
+}
+
+/// Decodes the bytes of a PNG or JPEG file. Its alpha is straight.
+pub fn decode_image(bytes: &[u8]) -> Result<Image> {
+    read::image::read(bytes, &Limits::default())
+}

@@ -1,0 +1,17 @@
+//! From files on disk to the core's types.
+
+mod assets;
+mod atlas;
+mod cache;
+mod exposure;
+mod files;
+mod loader;
+mod open;
+mod polygon;
+mod prefab;
+mod scene_file;
+
+pub use assets::{Assets, decode_image, load_image};
+pub use atlas::Atlas;
+pub use open::{Opened, ViewOptions};
+pub use prefab::Prefab;

@@ -1,0 +1,101 @@
+//! Any supported file as a scene and a target to draw it to.
+
+mod framing;
+mod sheet;
+mod stage;
+
+use std::path::Path;
+
+use tercet_core::{Color, Node, RenderTarget, Sprite, Viewport};
+
+pub(super) use self::framing::add_camera;
+pub use self::stage::Opened;
+pub(super) use self::stage::Stage;
+use super::loader::Loader;
+use super::{exposure, files};
+use crate::{Error, Result};
+
+/// The size of a model's picture, and of a scene file's unless it gives one.
+pub(super) const DEFAULT_SIZE: (u32, u32) = (1280, 720);
+/// Behind models and atlases: a grey against which both black and white things show.
+const BACKDROP: Color = Color::rgb(0.24, 0.25, 0.28);
+/// Shows a model's front, top and one side.
+const DEFAULT_VIEW: (f32, f32) = (30.0, 20.0);
+
+/// How [`Assets::open`](crate::Assets::open) shows a file. Whatever is `None` is left to the file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ViewOptions {
+    /// The picture's width and height. An atlas or an image is fitted into it.
+    pub size: Option<(u32, u32)>,
+    /// The name of the camera to fill the picture from. A model's cameras are also "0", "1" and so on.
+    pub camera: Option<String>,
+    /// Frames a model or scene from this yaw and pitch in degrees, unless `camera` is given. At (0, 0) the eye
+    /// is on +z; yaw takes it towards +x, and pitch upwards.
+    pub view: Option<(f32, f32)>,
+    /// The colour behind everything.
+    pub background: Option<Color>,
+}
+
+impl ViewOptions {
+    /// The picture's target, given what the file would have.
+    pub(super) fn target(&self, size: (u32, u32), background: Color) -> Result<RenderTarget> {
+        let (width, height) = self.size.unwrap_or(size);
+        Ok(RenderTarget::new(width, height)?.background(self.background.unwrap_or(background)))
+    }
+}
+
+impl Loader<'_> {
+    pub(in crate::load) fn stage(&self, path: &Path, options: &ViewOptions) -> Result<Stage> {
+        let flat = match files::extension(path).as_str() {
+            "json" => return self.stage_scene_file(path, options),
+            "gltf" | "glb" | "obj" | "mesh" => return self.stage_model(path, options),
+            "plist" => sheet::stage(self.atlas(path)?, options)?,
+            "png" | "jpg" | "jpeg" => self.stage_image(path, options)?,
+            _ => {
+                std::fs::metadata(path).map_err(Error::Read)?;
+                let known = ".json (a scene file), .gltf, .glb, .plist (an atlas), .png, .jpg or .jpeg";
+                return Err(Error::Invalid(format!("unknown kind of file: the name must end in {known}")));
+            }
+        };
+        options.camera.as_ref().map_or(Ok(flat), |name| Err(Error::unknown("camera", name, [""; 0])))
+    }
+
+    fn stage_model(&self, path: &Path, options: &ViewOptions) -> Result<Stage> {
+        let prefab = self.model(path)?;
+        let mut stage = Stage::new(options.target(DEFAULT_SIZE, BACKDROP)?);
+        let top = stage.scene.add(Node::new());
+        let nodes = prefab.spawn_under(&mut stage.scene, top, |node| node)?;
+
+        let cameras = &prefab.0.cameras;
+        let own = match &options.camera {
+            Some(name) => {
+                let unknown = || Error::unknown("camera", name, cameras.iter().map(|(names, _)| &names[0]));
+                Some(cameras.iter().find(|(names, _)| names.contains(name)).ok_or_else(unknown)?)
+            }
+            None => cameras.first().filter(|_| options.view.is_none()),
+        };
+        let camera = match own {
+            Some(&(_, node)) => nodes[node],
+            None => add_camera(&mut stage, options.view.unwrap_or(DEFAULT_VIEW))?,
+        };
+        if prefab.0.has_lights {
+            stage.scene.ambient = Color::gray(exposure::AMBIENT);
+        } else {
+            framing::add_lights(&mut stage.scene, camera)?;
+        }
+        stage.picture.viewports.push(Viewport::new().camera(camera));
+        stage.hold(prefab.0);
+        Ok(stage)
+    }
+
+    fn stage_image(&self, path: &Path, options: &ViewOptions) -> Result<Stage> {
+        let texture = self.texture(path)?;
+        let mut stage = Stage::new(options.target(texture.size(), Color::TRANSPARENT)?);
+        let (width, height) = texture.size();
+        let fit = sheet::Fit::new([width as f32, height as f32].into(), stage.size());
+        let sprite = Sprite::new(&*texture).anchor(0.0, 0.0).mipmaps(fit.scale < 0.5);
+        stage.scene.add(fit.place(sprite, [0.0; 2].into()));
+        stage.hold(texture);
+        Ok(stage)
+    }
+}

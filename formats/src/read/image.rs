@@ -1,0 +1,89 @@
+//! PNG and JPEG, told apart by their content.
+
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use tercet_core::{Alpha, Image};
+
+use crate::error::ensure;
+use crate::limits::Limits;
+use crate::{Error, Result};
+
+/// Decodes to 8-bit RGBA. The stored values are kept: gamma, profiles and orientation tags are not applied.
+pub fn read(bytes: &[u8], limits: &Limits) -> Result<Image> {
+    let format = image::guess_format(bytes).map_err(|_| Error::invalid("not a PNG or JPEG image"))?;
+    match format {
+        ImageFormat::Png => {}
+        ImageFormat::Jpeg => {
+            ensure!(jpeg_is_whole(bytes), "the JPEG image is cut short");
+        }
+        other => return Err(Error::Unsupported(format!("the image format {other:?}"))),
+    }
+    let broken = |error| Error::Invalid(format!("broken image: {error}"));
+    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(broken)?;
+    let (width, height) = decoder.dimensions();
+    if width.max(height) > Image::MAX_SIZE {
+        return Err(tercet_core::Error::Size { width, height, limit: Image::MAX_SIZE }.into());
+    }
+    limits.pixels.spend(width as usize * height as usize)?;
+    let pixels = DynamicImage::from_decoder(decoder).map_err(broken)?.into_rgba8();
+    Ok(Image::new(width, height, Alpha::Straight, pixels.into_raw())?)
+}
+
+/// Whether an end marker follows the first scan. The decoder would fill what is missing with grey.
+fn jpeg_is_whole(mut bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    const END_OF_IMAGE: u8 = 0xd9;
+    loop {
+        bytes = match bytes {
+            [0xff, START_OF_SCAN, scans @ ..] => {
+                return scans.windows(2).any(|pair| pair == [0xff, END_OF_IMAGE]);
+            }
+            // Segments are skipped by their length, since one may hold a whole thumbnail.
+            [0xff, 0xc0..=0xcf | 0xdb..=0xfe, high, low, ..] => {
+                bytes.get(2 + usize::from(u16::from_be_bytes([*high, *low]))..).unwrap_or_default()
+            }
+            [_, rest @ ..] => rest,
+            [] => return false,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use image::{ImageBuffer, LumaA, Rgb};
+
+    use super::*;
+
+    fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+        let mut bytes = Cursor::new(Vec::new());
+        image.into().write_to(&mut bytes, format).unwrap();
+        bytes.into_inner()
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Image> {
+        read(bytes, &Limits::default())
+    }
+
+    #[test]
+    fn sixteen_bit_grey_is_rounded_and_keeps_straight_alpha() {
+        let png = encoded(ImageBuffer::from_pixel(1, 1, LumaA([200_u16 * 257 - 100, 257])), ImageFormat::Png);
+        assert_eq!(decode(&png).unwrap().pixels(), [[200, 200, 200, 1]]);
+    }
+
+    #[test]
+    fn a_jpeg_is_read_whole_or_not_at_all() {
+        let jpeg = encoded(ImageBuffer::from_pixel(32, 8, Rgb([128_u8; 3])), ImageFormat::Jpeg);
+        assert_eq!(decode(&jpeg).unwrap().pixels(), [[128, 128, 128, 255]; 256]);
+        assert!(decode(&[&jpeg[..], b"trailer"].concat()).is_ok());
+        assert!((0..jpeg.len()).all(|length| decode(&jpeg[..length]).is_err()));
+    }
+
+    #[test]
+    fn what_is_too_large_or_no_image_is_refused() {
+        let wide = encoded(ImageBuffer::from_pixel(16385, 1, Rgb([0_u8; 3])), ImageFormat::Png);
+        assert!(decode(&wide).unwrap_err().to_string().contains("16385×1"));
+        assert_eq!(decode(b"hello").unwrap_err().to_string(), "not a PNG or JPEG image");
+        assert_eq!(decode(b"GIF89a").unwrap_err().to_string(), "the image format Gif is not supported");
+    }
+}

@@ -1,0 +1,21 @@
+//! Readers from bytes to plain data. None of them opens a file or touches a scene.
+
+pub mod atlas;
+pub mod gltf;
+pub mod image;
+pub mod model;
+pub mod placement;
+pub mod plist;
+pub mod scene_file;
+
+use std::borrow::Cow;
+
+use crate::Result;
+use crate::error::ensure;
+
+/// The text of a file in UTF-8, or in UTF-16 with a byte-order mark.
+pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!malformed, "the file is not valid {} text", encoding.name());
+    Ok(text)
+}
