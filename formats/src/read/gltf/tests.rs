@@ -1,1 +1,307 @@
+use std::f32::consts::FRAC_PI_2;
 
+use serde_json::{Value, json};
+use tercet_core::glam::{Vec2, Vec3, Vec4};
+use tercet_core::{Color, Filter, MeshData, Sampler, Wrap};
+
+use crate::limits::Limits;
+use crate::read::model::{Beam, Coverage, Lens, ModelData, Source};
+use crate::{Error, Result};
+
+const SQUARE: [Vec3; 4] = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::new(1.0, 1.0, 0.0)];
+
+/// A model in the making, which starts as one node with a square drawn as a strip.
+#[derive(Clone)]
+struct File {
+    json: Value,
+    buffer: Vec<u8>,
+}
+
+impl File {
+    fn new() -> Self {
+        let json = json!({
+            "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": [{"mode": 5}]}], "accessors": [], "bufferViews": [],
+        });
+        let mut file = Self { json, buffer: Vec::new() };
+        file.attribute("POSITION", "VEC3", SQUARE.map(<[f32; 3]>::from).as_flattened());
+        file
+    }
+
+    fn primitive(&mut self) -> &mut Value {
+        &mut self.json["meshes"][0]["primitives"][0]
+    }
+
+    fn push(&mut self, list: &str, item: Value) -> usize {
+        let list = self.json[list].as_array_mut().unwrap();
+        list.push(item);
+        list.len() - 1
+    }
+
+    fn view(&mut self, bytes: &[u8]) -> usize {
+        let view = json!({"buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len()});
+        self.buffer.extend(bytes);
+        self.json["buffers"] = json!([{"byteLength": self.buffer.len()}]);
+        self.push("bufferViews", view)
+    }
+
+    fn accessor(&mut self, shape: &str, component: u32, count: usize, bytes: &[u8]) -> usize {
+        let view = self.view(bytes);
+        self.push(
+            "accessors",
+            json!({"bufferView": view, "type": shape, "componentType": component, "count": count}),
+        )
+    }
+
+    fn floats(&mut self, shape: &str, count: usize, values: &[f32]) -> usize {
+        self.accessor(
+            shape,
+            5126,
+            count,
+            &values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>(),
+        )
+    }
+
+    fn attribute(&mut self, name: &str, shape: &str, values: &[f32]) {
+        self.primitive()["attributes"][name] = self.floats(shape, 4, values).into();
+    }
+
+    fn glb(&self) -> Vec<u8> {
+        let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+        let json = self.json.to_string().into_bytes().into();
+        gltf::Glb { header, json, bin: Some(self.buffer[..].into()) }.to_vec().unwrap()
+    }
+
+    fn read(&self) -> ModelData {
+        read(&self.glb()).unwrap()
+    }
+
+    fn mesh(&self) -> MeshData {
+        self.read().primitives.remove(0).mesh
+    }
+
+    /// The error after the value at a JSON pointer is set.
+    fn refused(&self, pointer: &str, value: Value) -> String {
+        let mut file = self.clone();
+        let (parent, key) = pointer.rsplit_once('/').unwrap();
+        file.json.pointer_mut(parent).unwrap()[key] = value;
+        read(&file.glb()).unwrap_err().to_string()
+    }
+}
+
+fn read(bytes: &[u8]) -> Result<ModelData> {
+    super::read(bytes, &|name| Err(Error::invalid(format_args!("no file {name}"))), &Limits::default())
+}
+
+/// A file that uses most of what the reader knows.
+fn rich() -> File {
+    let mut file = File::new();
+    file.attribute("TEXCOORD_1", "VEC2", &[0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 1.0, 1.0]);
+    file.attribute(
+        "WEIGHTS_0",
+        "VEC4",
+        [[1.0, 0.0, 0.0, 0.0], [0.5, 0.5, 0.0, 0.0]].repeat(2).as_flattened(),
+    );
+    file.primitive()["attributes"]["JOINTS_0"] =
+        file.accessor("VEC4", 5121, 4, &[0, 1, 9, 9].repeat(4)).into();
+    file.primitive()["indices"] = file.accessor("SCALAR", 5121, 4, &[0, 1, 2, 3]).into();
+    let (indices, values) =
+        (file.view(&[3]), file.view([0.0_f32, 0.0, 8.0].map(f32::to_le_bytes).as_flattened()));
+    let sparse = json!({"count": 1, "indices": {"bufferView": indices, "componentType": 5121}, "values": {"bufferView": values}});
+    let shift =
+        file.push("accessors", json!({"type": "VEC3", "componentType": 5126, "count": 4, "sparse": sparse}));
+    file.primitive()["targets"] = json!([{"POSITION": shift}]);
+    file.primitive()["material"] = 0.into();
+    let inverse = tercet_core::glam::Mat4::from_translation(Vec3::NEG_X).to_cols_array();
+    let inverses = file.floats("MAT4", 2, &inverse.repeat(2));
+    let transform = json!({"offset": [0.5, 0], "rotation": FRAC_PI_2, "scale": [2, 3], "texCoord": 1});
+    let more = json!({
+        "scene": 1, "scenes": [{}, {"nodes": [0, 1]}],
+        "nodes": [
+            {"mesh": 0, "skin": 0, "weights": [0.25], "translation": [100, 0, 0], "camera": 0},
+            {"translation": [1, 0, 0], "children": [2], "extensions": {"KHR_lights_punctual": {"light": 0}}},
+            {"matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 4, 0, 1]},
+        ],
+        "skins": [{"joints": [1, 2], "inverseBindMatrices": inverses}],
+        "cameras": [{"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 2, "znear": 0, "zfar": 9}}],
+        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "spot", "spot": {"outerConeAngle": 0.5}}]}},
+        "materials": [{
+            "alphaMode": "MASK", "doubleSided": true, "extensions": {"KHR_materials_unlit": {}},
+            "normalTexture": {"index": 1},
+            "pbrMetallicRoughness": {
+                "baseColorFactor": [1, 0.5, 0, 0.5],
+                "baseColorTexture": {"index": 0, "extensions": {"KHR_texture_transform": transform}},
+            },
+        }],
+        "textures": [{"source": 1, "sampler": 0}, {"source": 0}],
+        "samplers": [{"magFilter": 9728, "minFilter": 9985, "wrapS": 33648, "wrapT": 33071}],
+        "images": [{"uri": "normal.png"}, {"uri": "my%20maps%2F%E8%89%B2.png"}],
+    });
+    file.json.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    file
+}
+
+#[test]
+fn strips_and_fans_become_lists() {
+    let mut file = File::new();
+    assert_eq!(
+        file.mesh(),
+        MeshData { positions: SQUARE.into(), indices: vec![0, 1, 2, 1, 3, 2], ..Default::default() }
+    );
+    file.primitive()["mode"] = 6.0.into();
+    assert_eq!(file.mesh().indices, [1, 2, 0, 2, 3, 0]);
+}
+
+#[test]
+fn only_the_vertices_that_the_indices_span_are_kept() {
+    let mut file = File::new();
+    file.primitive()["mode"] = 4.into();
+    file.primitive()["indices"] = file.accessor("SCALAR", 5123, 3, &[3, 0, 2, 0, 1, 0]).into();
+    assert_eq!(
+        file.mesh(),
+        MeshData { positions: SQUARE[1..].into(), indices: vec![2, 1, 0], ..Default::default() }
+    );
+}
+
+#[test]
+fn normalised_and_strided_values_are_decoded() {
+    let mut file = File::new();
+    let interleaved = [127, 0, 0x80, 0, 255, 0, 51, 0].repeat(4);
+    for (name, component, offset) in [("NORMAL", 5120, 0), ("COLOR_0", 5121, 4)] {
+        let index = file.accessor("VEC3", component, 4, &interleaved);
+        file.json["bufferViews"][index]["byteStride"] = 8.into();
+        file.json["accessors"][index]["byteOffset"] = offset.into();
+        file.json["accessors"][index]["normalized"] = true.into();
+        file.primitive()["attributes"][name] = index.into();
+    }
+    let mesh = file.mesh();
+    assert_eq!(mesh.normals, [Vec3::new(1.0, 0.0, -1.0); 4]);
+    assert_eq!(mesh.colors, [Vec4::from(Color::from_linear([1.0, 0.0, 0.2, 1.0])); 4]);
+}
+
+#[test]
+fn a_morphed_and_skinned_mesh_is_posed_and_ignores_its_node() {
+    let model = rich().read();
+    let posed = [[0.0, 0.0, 0.0], [1.0, 2.0, 0.0], [0.0, 1.0, 0.0], [1.0, 3.0, 2.0]].map(Vec3::from);
+    assert_eq!(model.primitives[0].mesh.positions, posed);
+    let outline: Vec<_> = model
+        .nodes
+        .iter()
+        .map(|node| (node.parent, node.world.translation.to_array(), node.primitives.len()))
+        .collect();
+    let expected = [
+        (None, [100.0, 0.0, 0.0], 0),
+        (None, [0.0; 3], 1),
+        (None, [1.0, 0.0, 0.0], 0),
+        (Some(2), [1.0, 4.0, 0.0], 0),
+    ];
+    assert_eq!(outline, expected);
+    assert_eq!(model.nodes[0].camera.as_ref().unwrap().lens, Lens::Orthographic { height: 4.0 });
+    assert_eq!(model.nodes[2].light.unwrap().beam, Beam::Spot { inner: 0.0, outer: 0.5 });
+}
+
+#[test]
+fn a_material_keeps_its_base_colour_and_only_that_image() {
+    let model = rich().read();
+    let material = &model.materials[0];
+    let sampler = Sampler {
+        magnify: Filter::Nearest,
+        minify: Filter::Linear,
+        mipmaps: Some(Filter::Nearest),
+        wrap: [Wrap::Mirror, Wrap::Clamp],
+    };
+    assert_eq!((material.color.to_bytes(), material.texture), ([255, 188, 0, 128], Some((0, sampler))));
+    assert_eq!(
+        (material.coverage, material.lit, material.double_sided),
+        (Coverage::Mask { cutoff: 0.5 }, false, true)
+    );
+    assert_eq!(
+        model.images.iter().map(|image| &image.source).collect::<Vec<_>>(),
+        [&Source::File("my maps/色.png".into())]
+    );
+
+    let uvs: Vec<_> = model.primitives[0].mesh.uvs.iter().map(|uv| (uv * 1e4).round() / 1e4).collect();
+    assert_eq!(uvs, [[0.5, 0.0], [0.5, -2.0], [3.5, 0.0], [3.5, -2.0]].map(Vec2::from));
+}
+
+#[test]
+fn a_buffer_may_be_a_data_uri_or_a_file() {
+    let mut file = File::new();
+    let expected = file.read();
+    let escaped: String = file.buffer.iter().map(|byte| format!("%{byte:02x}")).collect();
+    file.json["buffers"][0]["uri"] = format!("data:application/octet-stream,{escaped}").into();
+    assert_eq!(read(format!("\u{feff}{}", file.json).as_bytes()).unwrap(), expected);
+    assert_eq!(
+        super::document::source("data:image/png;base64,AQID").unwrap(),
+        Source::Embedded(vec![1, 2, 3])
+    );
+    assert!(file.refused("/buffers/0/uri", json!("a%20b.bin")).ends_with("buffers[0]: no file a b.bin"));
+}
+
+#[test]
+fn a_long_chain_needs_no_stack() {
+    let mut file = File::new();
+    file.json["nodes"] =
+        (1..=50_000).map(|next| json!({"children": [next], "translation": [1, 0, 0]})).collect();
+    file.push("nodes", json!({"mesh": 0}));
+    assert_eq!(file.read().nodes.last().unwrap().world.translation.x, 50_000.0);
+}
+
+#[test]
+fn faults_name_their_place_and_cause() {
+    let file = rich();
+    for (pointer, value, ending) in [
+        ("/extensionsRequired", json!(["EXT_x"]), "the required extension EXT_x is not supported"),
+        ("/asset/version", json!("1.0"), "glTF version 1.0 is not supported"),
+        ("/meshes/0/primitives/0/mode", json!(1), "drawing points and lines (mode Lines) is not supported"),
+        ("/meshes/0/primitives/0/mode", json!(4), "a list of triangles cannot have 4 corners"),
+        ("/nodes/2/children", json!([1]), "nodes[1]: its ancestors form a cycle"),
+        ("/nodes/2/children", json!([2]), "nodes[2]: nodes[2]: it is already a child of nodes[1]"),
+        ("/scenes/1/nodes", json!([0, 0]), "scenes[1]: nodes[0]: it is listed twice, or has a parent"),
+        ("/nodes/0/mesh", json!(7), "nodes[0]: meshes[7] does not exist: there are 1"),
+        (
+            "/nodes/0/mesh",
+            json!("a"),
+            "nodes[0].mesh: invalid type: string \"a\", expected index into child of root",
+        ),
+        ("/accessors/0/count", json!(3), "index 3 is past the 3 vertices"),
+        (
+            "/accessors/0/count",
+            json!(5),
+            "accessors[0]: 60 bytes are needed from offset 0, but there are only 48",
+        ),
+        ("/accessors/1/count", json!(3), "TEXCOORD_1: it has 3 elements for 4 vertices"),
+        ("/skins/0/joints", json!([1]), "joint 1 is past the skin's 1"),
+    ] {
+        let message = file.refused(pointer, value);
+        assert!(message.ends_with(ending), "{pointer}: {message}");
+    }
+    let endless = json!([{"type": "VEC3", "componentType": 5126, "count": 1_u64 << 40}]);
+    assert!(
+        File::new().refused("/accessors", endless).ends_with("more than the limit of 67108864 triangles")
+    );
+}
+
+#[test]
+fn no_truncation_or_wrong_value_panics() {
+    let file = rich();
+    let mut glb = file.glb();
+    assert!((0..glb.len()).all(|length| read(&glb[..length]).is_err()));
+    glb[8..12].fill(0);
+    assert!(read(&glb).is_err());
+
+    let (mut pending, mut refusals) = (vec![String::new()], 0);
+    while let Some(pointer) = pending.pop() {
+        match file.json.pointer(&pointer).unwrap() {
+            Value::Array(items) => pending.extend((0..items.len()).map(|index| format!("{pointer}/{index}"))),
+            Value::Object(members) => pending.extend(members.keys().map(|key| format!("{pointer}/{key}"))),
+            _ => {}
+        }
+        for wrong in json!([0, 1, 2, 5, -1, 1e39, u32::MAX, u64::MAX, "", [], {}, null]).as_array().unwrap() {
+            let mut broken = file.clone();
+            *broken.json.pointer_mut(&pointer).unwrap() = wrong.clone();
+            refusals += usize::from(read(&broken.glb()).is_err());
+        }
+    }
+    assert!(refusals > 1000, "only {refusals} were refused");
+}

@@ -1,0 +1,8 @@
+//! Files on disk, loaded through the public interface and checked as scenes. Nothing here draws.
+
+mod atlases;
+mod corpus;
+mod models;
+mod references;
+mod scene_files;
+mod support;

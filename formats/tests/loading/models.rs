@@ -1,0 +1,103 @@
+use serde_json::json;
+use tercet_core::glam::{Affine3A, Mat4, Vec2, Vec3};
+use tercet_core::{Camera, Content, Light, Node, Pass, Projection, Scene};
+use tercet_formats::{Assets, Opened, ViewOptions};
+
+use crate::support::{Folder, content, model, root};
+
+fn camera(opened: &Opened) -> (Camera, Affine3A) {
+    let id = opened.root.target(opened.target).unwrap().viewports[0].camera.unwrap();
+    let node = opened.root.scene.node(id).unwrap();
+    let Content::Camera(camera) = node.content() else { panic!("the viewport has no camera") };
+    (camera, node.world_transform())
+}
+
+#[test]
+fn copies_share_meshes_and_models_share_textures_while_they_live() {
+    let (folder, assets, mut scene) = (Folder::new(), Assets::new(), Scene::new());
+    let image = folder.image("skin.png", 2, 2);
+    let parent = scene.add(Node::new());
+    let mut spawn = |name| {
+        let prefab = assets.model(folder.textured_model(name, "skin.png")).unwrap();
+        let top = prefab.spawn(&mut scene, Some(parent)).unwrap();
+        let child = scene.node(top).unwrap().children().next().unwrap();
+        (model(scene.node(child).unwrap().content()), prefab)
+    };
+    let [first, again, other] = ["a.gltf", "a.gltf", "b.gltf"].map(&mut spawn);
+    assert_eq!(first.0, again.0);
+    assert_ne!(first.0.mesh, other.0.mesh);
+    assert_eq!(first.0.material.passes(), other.0.material.passes());
+
+    let old = first.0.material.passes();
+    drop((first, again, other));
+    let fresh = spawn("a.gltf");
+    assert_ne!(fresh.0.material.passes(), old);
+    assert_eq!(fresh.0.material.passes(), [Pass::phong().texture(&assets.texture(image).unwrap())]);
+}
+
+#[test]
+fn a_matrix_with_shear_and_mirroring_is_kept() {
+    let (folder, mut scene) = (Folder::new(), Scene::new());
+    let matrix = [-1.0, 0.0, 0.0, 0.0, 0.5, 2.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 3.0, 4.0, 5.0, 1.0];
+    let path = folder.model("a.gltf", json!({"nodes": [{"mesh": 0, "name": "a", "matrix": matrix}]}));
+    Assets::new().model(path).unwrap().spawn(&mut scene, None).unwrap();
+    let world = scene.node(scene.find("a").unwrap()).unwrap().world_transform();
+    assert!(Mat4::from(world).abs_diff_eq(Mat4::from_cols_array(&matrix), 1e-5), "{world}");
+}
+
+#[test]
+fn a_model_of_any_size_is_framed_tightly() {
+    let (folder, mut root) = (Folder::new(), root());
+    for (scale, view, size) in
+        [(1e-4, None, (300, 100)), (1.0, Some((0.0, 0.0)), (100, 300)), (1e5, Some((-50.0, 40.0)), (64, 64))]
+    {
+        let path = folder.model("a.GLTF", json!({"nodes": [{"mesh": 0, "scale": [scale, scale, scale]}]}));
+        let options = ViewOptions { size: Some(size), view, ..ViewOptions::default() };
+        let opened = Assets::new().open(path, &mut root, &options).unwrap();
+        let (Camera { projection: Projection::Perspective { fov }, near, far, .. }, world) = camera(&opened)
+        else {
+            panic!("the camera has no perspective")
+        };
+        let half = Vec2::new(size.0 as f32 / size.1 as f32, 1.0) * (fov / 2.0).tan();
+        let corners =
+            [Vec3::ZERO, Vec3::X, Vec3::Y].map(|corner| world.inverse().transform_point3(corner * scale));
+        assert!(corners.iter().all(|corner| (near..far).contains(&-corner.z)));
+        let reach = corners.map(|corner| (corner.truncate() / -corner.z / half).abs().max_element());
+        assert!((reach.into_iter().fold(0.0, f32::max) - 0.9).abs() < 1e-3, "{reach:?}");
+    }
+}
+
+#[test]
+fn own_cameras_are_chosen_by_name_or_number_and_ignore_scale() {
+    let (folder, mut root) = (Folder::new(), root());
+    let lens = |fov| json!({"type": "perspective", "perspective": {"yfov": fov, "znear": 1}});
+    let nodes =
+        json!([{"camera": 0, "name": "wide", "scale": [2, 3, 4], "translation": [0, 0, 5]}, {"camera": 1}]);
+    let path = folder.model("a.gltf", json!({"nodes": nodes, "cameras": [lens(1.5), lens(0.5)]}));
+    let mut through = |name: Option<&str>| {
+        let options = ViewOptions { camera: name.map(String::from), ..ViewOptions::default() };
+        Assets::new().open(&path, &mut root, &options).map(|opened| camera(&opened))
+    };
+    let (wide, world) = through(None).unwrap();
+    assert_eq!(wide, Camera::perspective(1.5).clip(1.0, f32::INFINITY));
+    assert!(world.abs_diff_eq(Affine3A::from_translation(Vec3::Z * 5.0), 1e-6));
+    assert_eq!(through(Some("wide")).unwrap().0, wide);
+    assert_eq!(through(Some("1")).unwrap().0.projection, Projection::Perspective { fov: 0.5 });
+    let message = folder.message(through(Some("x")).unwrap_err());
+    assert_eq!(message, r#"a.gltf: there is no camera named "x"; the choices are "wide", "1""#);
+}
+
+#[test]
+fn a_sun_of_any_strength_brings_white_to_white() {
+    let (folder, mut root) = (Folder::new(), root());
+    for lux in [0.5, 7000.0] {
+        let nodes =
+            json!([{"mesh": 0}, {"name": "sun", "extensions": {"KHR_lights_punctual": {"light": 0}}}]);
+        let lights = json!({"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": lux}]}});
+        let path = folder.model("a.gltf", json!({"nodes": nodes, "extensions": lights}));
+        let opened = Assets::new().open(path, &mut root, &ViewOptions::default()).unwrap();
+        let scene = &opened.root.scene;
+        let expected = Light::directional(tercet_core::Color::WHITE).intensity(1.0 - scene.ambient.r);
+        assert_eq!(content(scene, "sun"), expected.into());
+    }
+}
