@@ -1,0 +1,94 @@
+//! Rectangles of pixels, and the subpixel grid that corners lie on.
+
+use tercet_core::Rect;
+
+/// Corners are fixed-point numbers with this many fractional bits.
+pub(crate) const SUBPIXEL_BITS: u32 = 8;
+/// One pixel, in subpixels.
+pub(crate) const PIXEL: i32 = 1 << SUBPIXEL_BITS;
+/// Corners lie within this many pixels of the viewport's centre, which keeps edge functions within 32 bits.
+pub(crate) const GUARD_BAND: f32 = 16383.0;
+
+/// A corner in the target, in subpixels.
+pub(crate) type Point = [i32; 2];
+
+/// Twice the area of a triangle: positive if its corners go clockwise as displayed.
+#[inline(always)]
+pub(crate) fn signed_area(a: Point, b: Point, c: Point) -> i64 {
+    i64::from(b[0] - a[0]) * i64::from(c[1] - a[1]) - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0])
+}
+
+/// The centre of a column or row, in subpixels.
+#[inline(always)]
+pub(crate) fn center(pixel: i32) -> i32 {
+    pixel * PIXEL + PIXEL / 2
+}
+
+/// The pixels from `left` and `top` up to, but not including, `right` and `bottom`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Area {
+    pub left: i32,
+    pub top: i32,
+    pub right: i32,
+    pub bottom: i32,
+}
+
+impl Area {
+    /// The pixels whose centres lie in the box around some corners, by the top-left rule.
+    #[inline(always)]
+    pub fn around<const N: usize>(corners: &[Point; N]) -> Self {
+        let (mut min, mut max) = (corners[0], corners[0]);
+        for &[x, y] in &corners[1..] {
+            min = [min[0].min(x), min[1].min(y)];
+            max = [max[0].max(x), max[1].max(y)];
+        }
+        let first_from = |subpixel: i32| (subpixel + PIXEL / 2 - 1) >> SUBPIXEL_BITS;
+        Self {
+            left: first_from(min[0]),
+            top: first_from(min[1]),
+            right: first_from(max[0]),
+            bottom: first_from(max[1]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn intersect(self, other: Self) -> Self {
+        Self {
+            left: self.left.max(other.left),
+            top: self.top.max(other.top),
+            right: self.right.min(other.right),
+            bottom: self.bottom.min(other.bottom),
+        }
+    }
+
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    #[inline(always)]
+    pub fn width(self) -> i32 {
+        self.right - self.left
+    }
+
+    #[inline(always)]
+    pub fn height(self) -> i32 {
+        self.bottom - self.top
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        (self.width() <= 0) | (self.height() <= 0)
+    }
+}
+
+impl From<Rect> for Area {
+    fn from(Rect { x, y, width, height }: Rect) -> Self {
+        Self { left: x as i32, top: y as i32, right: (x + width) as i32, bottom: (y + height) as i32 }
+    }
+}

@@ -1,0 +1,134 @@
+//! What one job leaves for each tile. Primitives are stored in the bins themselves, so a tile reads straight on.
+
+use crate::area::{Area, Point};
+use crate::target::{Grid, TILE_HEIGHT, TILE_WIDTH};
+
+/// A sprite with the stock shader, ready for the integer kernels.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SpriteQuad {
+    /// Where the top left, top right, bottom right and bottom left of its area in the texture land.
+    pub corners: [Point; 4],
+    /// Premultiplied, and with no alpha if the sprite adds.
+    pub tint: u32,
+    /// The index of its look, and in the top four bits its texture slot.
+    pub source: u32,
+}
+
+impl SpriteQuad {
+    const LOOK_BITS: u32 = 28;
+
+    #[inline(always)]
+    pub fn new(corners: [Point; 4], tint: u32, look: u32, slot: usize) -> Self {
+        Self { corners, tint, source: look | (slot as u32) << Self::LOOK_BITS }
+    }
+
+    #[inline(always)]
+    pub fn look(&self) -> usize {
+        (self.source & ((1 << Self::LOOK_BITS) - 1)) as usize
+    }
+
+    #[inline(always)]
+    pub fn slot(&self) -> usize {
+        (self.source >> Self::LOOK_BITS) as usize
+    }
+}
+
+/// Three of a job's vertices, clockwise as displayed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Triangle([u32; 3]);
+
+impl Triangle {
+    const FRONT: u32 = 1 << 31;
+
+    #[inline(always)]
+    pub fn new([a, b, c]: [u32; 3], front: bool) -> Self {
+        Self([a, b, c | if front { Self::FRONT } else { 0 }])
+    }
+
+    #[inline(always)]
+    pub fn corners(self) -> [usize; 3] {
+        [self.0[0] as usize, self.0[1] as usize, (self.0[2] & !Self::FRONT) as usize]
+    }
+
+    #[inline(always)]
+    pub fn is_front(self) -> bool {
+        self.0[2] & Self::FRONT != 0
+    }
+}
+
+/// Consecutive primitives of one draw.
+pub(crate) enum Run<'a> {
+    Sprites(&'a [SpriteQuad]),
+    Triangles(&'a [Triangle]),
+}
+
+#[derive(Default)]
+struct Bin {
+    /// The draw of the last run, and whether it holds sprites.
+    open: Option<(u32, bool)>,
+    /// For each run, its draw and how many sprites and triangles come before it.
+    starts: Vec<(u32, usize, usize)>,
+    sprites: Vec<SpriteQuad>,
+    triangles: Vec<Triangle>,
+}
+
+#[derive(Default)]
+pub(crate) struct Bins {
+    bins: Vec<Bin>,
+    columns: usize,
+}
+
+impl Bins {
+    pub fn reset(&mut self, grid: Grid) {
+        self.columns = grid.columns;
+        self.bins.resize_with(self.bins.len().max(grid.tiles()), Bin::default);
+        for bin in &mut self.bins[..grid.tiles()] {
+            bin.open = None;
+            bin.starts.clear();
+            bin.sprites.clear();
+            bin.triangles.clear();
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_sprite(&mut self, draw: u32, area: Area, sprite: SpriteQuad) {
+        self.add((draw, true), area, |bin| bin.sprites.push(sprite));
+    }
+
+    #[inline(always)]
+    pub fn add_triangle(&mut self, draw: u32, area: Area, triangle: Triangle) {
+        self.add((draw, false), area, |bin| bin.triangles.push(triangle));
+    }
+
+    /// `area` is in the target and not empty.
+    #[inline(always)]
+    fn add(&mut self, run: (u32, bool), area: Area, push: impl Fn(&mut Bin)) {
+        let span = |first: i32, end: i32, size: i32| {
+            first as usize / size as usize..(end - 1) as usize / size as usize + 1
+        };
+        let columns = span(area.left, area.right, TILE_WIDTH);
+        for row in span(area.top, area.bottom, TILE_HEIGHT) {
+            for column in columns.clone() {
+                let bin = &mut self.bins[row * self.columns + column];
+                if bin.open != Some(run) {
+                    bin.open = Some(run);
+                    bin.starts.push((run.0, bin.sprites.len(), bin.triangles.len()));
+                }
+                push(bin);
+            }
+        }
+    }
+
+    /// A tile's runs in order, each with its draw.
+    pub fn runs(&self, tile: usize) -> impl Iterator<Item = (u32, Run<'_>)> {
+        let Bin { starts, sprites, triangles, .. } = &self.bins[tile];
+        starts.iter().enumerate().map(|(index, &(draw, sprite, triangle))| {
+            let ends =
+                starts.get(index + 1).map_or((sprites.len(), triangles.len()), |next| (next.1, next.2));
+            match &sprites[sprite..ends.0] {
+                [] => (draw, Run::Triangles(&triangles[triangle..ends.1])),
+                sprites => (draw, Run::Sprites(sprites)),
+            }
+        })
+    }
+}

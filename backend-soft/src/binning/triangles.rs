@@ -1,0 +1,189 @@
+//! Runs the vertex shader, then culls, clips and bins the triangles.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16, u32x16};
+use tercet_core::Cull;
+use tercet_core::glam::{Vec3, Vec4};
+use tercet_core::render_system::Winding;
+
+use super::clip::Polygon;
+use super::vertices::{Projector, scatter};
+use super::{Job, Triangle};
+use crate::area::{Area, Point, signed_area};
+use crate::pass::{Pass, Pipeline};
+use crate::shader::{LANES, Machine, Register, Resources, VertexInput};
+
+/// Bins the triangles of one draw.
+pub(super) struct TriangleBinner<'a> {
+    pass: &'a Pass<'a>,
+    draw: u32,
+    pipeline: &'a Pipeline,
+    resources: Resources<'a>,
+    machine: &'a mut Machine,
+    job: &'a mut Job,
+    projector: Projector,
+    /// The blocks in a vertex.
+    stride: usize,
+}
+
+/// A triangle's corner: where it is in the target, and where it is stored.
+type Corner = (Point, u32);
+
+impl<'a> TriangleBinner<'a> {
+    pub fn new(pass: &'a Pass, draw: u32, machine: &'a mut Machine, job: &'a mut Job) -> Self {
+        let (pipeline, resources) = (pass.pipeline(draw), pass.resources(draw));
+        machine.bind(&pipeline.shaders.vertex, &resources);
+        let stride = pipeline.shaders.vertex.outputs.len().div_ceil(4);
+        Self {
+            pass,
+            draw,
+            pipeline,
+            resources,
+            machine,
+            job,
+            projector: Projector::new(pass.viewport),
+            stride,
+        }
+    }
+
+    /// Bins `copies` of `triangles`, each over the next `size` vertices. `fill` gives an input's value at each.
+    pub fn shade(
+        &mut self,
+        size: usize,
+        copies: usize,
+        triangles: &[[u8; 3]],
+        fill: impl Fn(&VertexInput, &mut [u32]),
+    ) {
+        let (stage, count) = (&self.pipeline.shaders.vertex, size * copies);
+        let lanes = count.next_multiple_of(16);
+        for (input, register) in &stage.inputs {
+            let (used, spare) = self.machine.registers()[*register].0[..lanes].split_at_mut(count);
+            fill(input, used);
+            spare.fill(used[count - 1]);
+        }
+        self.machine.run(self.pass.level, stage, &self.resources, lanes);
+        dispatch!(self.pass.level, simd => self.bin(simd, size, count, triangles));
+    }
+
+    #[inline(always)]
+    fn bin<S: Simd>(&mut self, simd: S, size: usize, count: usize, triangles: &[[u8; 3]]) {
+        let (outputs, vectors) = (&self.pipeline.shaders.vertex.outputs, count.div_ceil(16));
+        let (mut places, mut outside) = ([[0; LANES]; 4], [0; LANES]);
+        let mut any_outside = u32x16::splat(simd, 0);
+        for lane in (0..vectors).map(|vector| 16 * vector) {
+            let [x, y, z, w] = load(simd, self.machine.registers(), &outputs[..4], lane);
+            let clip = [x.bitcast(), y.bitcast(), z.bitcast(), w.bitcast()];
+            let planes = self.projector.classify(simd, clip);
+            planes.store_slice(&mut outside[lane..lane + 16]);
+            any_outside |= planes;
+            for (words, values) in self.projector.project(simd, clip).into_iter().zip(&mut places) {
+                words.store_slice(&mut values[lane..lane + 16]);
+            }
+        }
+
+        // Clipping appends vertices, so these take their room first; it is filled only if a triangle needs it.
+        let (first, stride) = (self.job.vertices.end(), self.stride);
+        self.job.vertices.take(16 * vectors * stride);
+        let (needs_clipping, mut is_used) = (any_outside.simd_ne(0).any_true(), false);
+        for copy in (0..count).step_by(size) {
+            for corners in triangles {
+                let lane = |corner: usize| (copy + usize::from(corners[corner])) % LANES;
+                let (a, b, c) = (lane(0), lane(1), lane(2));
+                if needs_clipping && outside[a] | outside[b] | outside[c] != 0 {
+                    let planes = outside[a] | outside[b] | outside[c];
+                    if outside[a] & outside[b] & outside[c] == 0 && planes & Projector::INVALID == 0 {
+                        simd.vectorize(
+                            #[inline(always)]
+                            || self.bin_clipped(simd, [a, b, c], planes),
+                        );
+                    }
+                    continue;
+                }
+                let corner = |lane: usize| {
+                    ([places[0][lane] as i32, places[1][lane] as i32], first + (lane * stride) as u32)
+                };
+                is_used |= self.bin_triangle(corner(a), corner(b), corner(c));
+            }
+        }
+        if !is_used {
+            return self.job.vertices.give_back(first, 16 * vectors * stride);
+        }
+
+        for lane in (0..vectors).map(|vector| 16 * vector) {
+            let blocks = &mut self.job.vertices.blocks[first as usize + lane * stride..];
+            let mut place = [u32x16::splat(simd, 0); 4];
+            for (words, values) in place.iter_mut().zip(&places) {
+                *words = u32x16::from_slice(simd, &values[lane..lane + 16]);
+            }
+            scatter(place, blocks, stride);
+            for (block, varyings) in outputs.chunks(4).enumerate().skip(1) {
+                scatter(load(simd, self.machine.registers(), varyings, lane), &mut blocks[block..], stride);
+            }
+        }
+    }
+
+    /// Returns whether the triangle may cover a pixel.
+    #[inline(always)]
+    fn bin_triangle(&mut self, a: Corner, b: Corner, c: Corner) -> bool {
+        let state = self.pipeline.state;
+        let size = signed_area(a.0, b.0, c.0);
+        let front = (size > 0) == (state.front == Winding::Clockwise);
+        if size == 0 || state.cull == if front { Cull::Front } else { Cull::Back } {
+            return false;
+        }
+        let area = Area::around(&[a.0, b.0, c.0]).intersect(self.pass.viewport);
+        if !area.is_empty() {
+            let clockwise = if size > 0 { [a.1, b.1, c.1] } else { [a.1, c.1, b.1] };
+            self.job.bins.add_triangle(self.draw, area, Triangle::new(clockwise, front));
+        }
+        !area.is_empty()
+    }
+
+    #[inline(always)]
+    fn bin_clipped<S: Simd>(&mut self, simd: S, lanes: [usize; 3], planes: u32) {
+        let shaders = &self.pipeline.shaders;
+        let (outputs, registers) = (&shaders.vertex.outputs, &*self.machine.registers());
+        let value = |output: usize, lane: usize| f32::from_bits(registers[outputs[output]].0[lane]);
+        let triangle = lanes.map(|lane| Vec4::from_array([0, 1, 2, 3].map(|output| value(output, lane))));
+        let polygon = Polygon::clipped(triangle, planes, &self.projector);
+        let corners = &polygon.corners[..polygon.len];
+        if !corners.iter().all(|corner| corner.clip.w > 0.0) {
+            return;
+        }
+
+        let mut clip = [f32x16::splat(simd, 0.0); 4];
+        for (axis, values) in clip.iter_mut().enumerate() {
+            *values = f32x16::simd_from(simd, polygon.corners.map(|corner| corner.clip[axis]));
+        }
+        let place = self.projector.project(simd, clip);
+        let (first, stride) = (self.job.vertices.end(), self.stride);
+        let vertices = self.job.vertices.take(corners.len() * stride).chunks_exact_mut(stride);
+        for (index, (corner, vertex)) in corners.iter().zip(vertices).enumerate() {
+            let words = vertex.as_flattened_mut().iter_mut().take(outputs.len());
+            for (output, word) in words.enumerate() {
+                let values = Vec3::from_array(lanes.map(|lane| value(output, lane)));
+                *word = match output.checked_sub(4) {
+                    None => place[output][index],
+                    Some(varying) if varying < shaders.smooth => corner.weights.dot(values).to_bits(),
+                    Some(_) => registers[outputs[output]].0[lanes[0]],
+                };
+            }
+        }
+        let corner = |index: usize| {
+            ([place[0][index] as i32, place[1][index] as i32], first + (index * stride) as u32)
+        };
+        for index in 2..corners.len() {
+            self.bin_triangle(corner(0), corner(index - 1), corner(index));
+        }
+    }
+}
+
+/// Sixteen lanes of up to four registers.
+#[inline(always)]
+fn load<S: Simd>(simd: S, registers: &[Register], chosen: &[usize], lane: usize) -> [u32x16<S>; 4] {
+    let mut vectors = [u32x16::splat(simd, 0); 4];
+    for (vector, &register) in vectors.iter_mut().zip(chosen) {
+        *vector = u32x16::from_slice(simd, &registers[register].0[lane..lane + 16]);
+    }
+    vectors
+}

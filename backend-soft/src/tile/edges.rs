@@ -1,0 +1,71 @@
+//! Which pixels a convex polygon covers, in blocks of 4×4. Sprites and triangles share this rule.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x16, mask32x16};
+
+use crate::area::{Area, Point, SUBPIXEL_BITS, center};
+
+/// The side of a block, in pixels.
+pub(super) const BLOCK: i32 = 4;
+
+/// The column and row within a block of each lane.
+pub(super) type LaneOrder = [[i32; 16]; 2];
+
+/// For each side, a number at each pixel of a block that is negative outside.
+#[derive(Clone, Copy)]
+pub(super) struct Edges<S: Simd, const N: usize> {
+    values: [i32x16<S>; N],
+    /// The change from one block to the next, across and down.
+    steps: [[i32; 2]; N],
+    /// Whether every pixel of the area is inside.
+    pub covers_all: bool,
+}
+
+impl<S: Simd, const N: usize> Edges<S, N> {
+    /// Starts at the top left of `area`, which is no larger than a tile. `None` if it lies wholly outside.
+    ///
+    /// The corners go clockwise as displayed. A centre exactly on a top or left side is inside.
+    #[inline(always)]
+    pub fn new(simd: S, corners: &[Point; N], area: Area, lanes: &LaneOrder) -> Option<Self> {
+        let (columns, rows) = (i32x16::simd_from(simd, lanes[0]), i32x16::simd_from(simd, lanes[1]));
+        let mut edges = Self { values: [columns; N], steps: [[0; 2]; N], covers_all: true };
+        let mut misses = false;
+        for side in 0..N {
+            let (from, to) = (corners[side], corners[(side + 1) % N]);
+            let (across, down) = (i64::from(from[1] - to[1]), i64::from(to[0] - from[0]));
+            let is_top_or_left = (across > 0) | ((across == 0) & (down >= 0));
+            let exact = across * i64::from(center(area.left) - from[0])
+                + down * i64::from(center(area.top) - from[1]);
+            // Pixels are whole steps apart, so dropping the fraction changes no sign.
+            let value = (exact - i64::from(!is_top_or_left)) >> SUBPIXEL_BITS;
+
+            // A side that crosses the area stays within 32 bits there. One that does not is made always true.
+            let (right, bottom) = (across * i64::from(area.width() - 1), down * i64::from(area.height() - 1));
+            misses |= value + right.max(0) + bottom.max(0) < 0;
+            let crosses = value + right.min(0) + bottom.min(0) < 0;
+            edges.covers_all &= !crosses;
+            let keep = -i32::from(crosses);
+            let (value, across, down) = (value as i32 & keep, across as i32 & keep, down as i32 & keep);
+            edges.values[side] = columns * across + rows * down + value;
+            edges.steps[side] = [BLOCK * across, BLOCK * down];
+        }
+        if misses { None } else { Some(edges) }
+    }
+
+    #[inline(always)]
+    pub fn inside(&self) -> mask32x16<S> {
+        let mut signs = self.values[0];
+        for side in 1..N {
+            signs |= self.values[side];
+        }
+        signs.simd_ge(0)
+    }
+
+    /// Moves one block across (axis 0) or down (axis 1).
+    #[inline(always)]
+    pub fn step(&mut self, axis: usize) {
+        for side in 0..N {
+            self.values[side] += self.steps[side][axis];
+        }
+    }
+}
