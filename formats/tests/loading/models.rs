@@ -46,7 +46,7 @@ fn a_matrix_with_shear_and_mirroring_is_kept() {
 }
 
 #[test]
-fn a_model_of_any_size_is_framed_tightly() {
+fn a_model_of_any_size_is_centred_and_framed_tightly() {
     let (folder, mut root) = (Folder::new(), root());
     for (scale, view, size) in
         [(1e-4, None, (300, 100)), (1.0, Some((0.0, 0.0)), (100, 300)), (1e5, Some((-50.0, 40.0)), (64, 64))]
@@ -62,8 +62,9 @@ fn a_model_of_any_size_is_framed_tightly() {
         let corners =
             [Vec3::ZERO, Vec3::X, Vec3::Y].map(|corner| world.inverse().transform_point3(corner * scale));
         assert!(corners.iter().all(|corner| (near..far).contains(&-corner.z)));
-        let reach = corners.map(|corner| (corner.truncate() / -corner.z / half).abs().max_element());
-        assert!((reach.into_iter().fold(0.0, f32::max) - 0.9).abs() < 1e-3, "{reach:?}");
+        let [a, b, c] = corners.map(|corner| corner.truncate() / -corner.z / half);
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        assert!(low.abs_diff_eq(-high, 1e-3) && (high.max_element() - 0.9).abs() < 1e-3, "{low} to {high}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! A camera and lights for what has none.
 
 use tercet_core::glam::{Affine3A, Quat, Vec2, Vec3, Vec3A};
-use tercet_core::{Aabb, Camera, Color, Content, IntoNode, Light, Mesh, NodeId, Scene};
+use tercet_core::{Aabb, Camera, Color, Content, IntoNode, Light, Model, NodeId, Scene};
 
 use super::Stage;
 use crate::Result;
@@ -11,8 +11,8 @@ use crate::error::ensure;
 const FIELD_OF_VIEW: f32 = 30_f32.to_radians();
 /// The share of the picture's width or height that the subject takes.
 const FILL: f32 = 0.9;
-/// A scene with more vertices than this is framed by its meshes' boxes.
-const MOST_VERTICES: usize = 1 << 24;
+/// Past this many vertices, a mesh's box stands for it.
+const MOST_POINTS: usize = 1 << 22;
 
 /// Adds a camera that looks from a yaw and a pitch in degrees, and stands as near as shows the whole scene.
 pub fn add_camera(stage: &mut Stage, (yaw, pitch): (f32, f32)) -> Result<NodeId> {
@@ -21,30 +21,44 @@ pub fn add_camera(stage: &mut Stage, (yaw, pitch): (f32, f32)) -> Result<NodeId>
     let size = stage.size();
     let slope = Vec2::new(size.x / size.y, 1.0) * libm::tanf(FIELD_OF_VIEW / 2.0) * FILL;
 
+    let mut points = outline(&stage.scene, Affine3A::from_quat(rotation.inverse()))?;
+    points.retain(|point| point.is_finite());
+    if points.iter().all(|&point| point == points[0]) {
+        points = vec![Vec3A::NEG_ONE, Vec3A::ONE];
+    }
+
     // Each side of the view is a plane of known slope, pushed in until it touches a point. `high` has the right
     // and top planes and the nearest depth, and `low` their opposites.
     let (mut high, mut low) = (Vec3A::NEG_INFINITY, Vec3A::INFINITY);
-    for_each_point(&stage.scene, Affine3A::from_quat(rotation.inverse()), |point| {
+    for &point in &points {
         let spread = Vec3A::from(slope.extend(0.0)) * point.z;
         (high, low) = (high.max(point + spread), low.min(point - spread));
-    })?;
-    if !(high - low).is_finite() || high == low {
-        (high, low) = (Vec3A::ONE, Vec3A::NEG_ONE);
     }
     let touching = ((high - low).truncate() / (2.0 * slope)).max_element();
     // A needle that points at the eye would otherwise reach it.
-    let depth = touching.max(high.z + (high.z - low.z) * 0.05 + high.z.abs() * 1e-5 + 1e-20);
-    let eye = rotation * high.midpoint(low).truncate().extend(depth);
+    let depth = touching.max(high.z + (high.z - low.z) * 0.05 + high.z.abs() * 1e-5);
+    let [x, y] = [0, 1].map(|axis| centred(&points, axis, high[axis].midpoint(low[axis]), depth));
     let camera = Camera::perspective(FIELD_OF_VIEW).clip((depth - high.z) / 2.0, (depth - low.z) * 2.0);
-    Ok(stage.scene.add(camera.at_3d(eye).rotated(rotation)))
+    Ok(stage.scene.add(camera.at_3d(rotation * Vec3::new(x, y, depth)).rotated(rotation)))
 }
 
-/// Visits points, in the space that `to_view` leads to, that all visible content lies among.
-fn for_each_point(scene: &Scene, to_view: Affine3A, mut visit: impl FnMut(Vec3A)) -> Result<()> {
+/// Slides an eye along one axis until the outermost points appear equally far to either side.
+fn centred(points: &[Vec3A], axis: usize, start: f32, depth: f32) -> f32 {
+    (0..3).fold(start, |eye, _| {
+        let seen =
+            points.iter().map(|point| ((point[axis] - eye) / (depth - point.z), 1.0 / (depth - point.z)));
+        let order = |a: &(f32, f32), b: &(f32, f32)| a.0.total_cmp(&b.0);
+        let ends = seen.clone().min_by(order).zip(seen.max_by(order));
+        ends.map_or(eye, |(low, high)| eye + (low.0 + high.0) / (low.1 + high.1))
+    })
+}
+
+/// Points, in the space that `to_view` leads to, that all visible content lies among.
+fn outline(scene: &Scene, to_view: Affine3A) -> Result<Vec<Vec3A>> {
     let corners = |Aabb { min, max }| {
         (0..8).map(move |n| Vec3::select([n & 1 != 0, n & 2 != 0, n & 4 != 0].into(), min, max))
     };
-    let mut meshes: Vec<(Mesh, Affine3A)> = Vec::new();
+    let mut points = Vec::new();
     let mut pending: Vec<_> = scene.roots().map(|id| (id, to_view)).collect();
     while let Some((id, above)) = pending.pop() {
         let node = scene.node(id)?;
@@ -52,27 +66,23 @@ fn for_each_point(scene: &Scene, to_view: Affine3A, mut visit: impl FnMut(Vec3A)
             continue;
         }
         let transform = above * node.transform();
+        let place = |point: Vec3| transform.transform_point3a(point.into());
         match node.content() {
-            Content::Model(model) => meshes.push((model.mesh, transform)),
+            Content::Model(Model { mesh, .. })
+                if points.len() + mesh.data().positions.len() <= MOST_POINTS =>
+            {
+                points.extend(mesh.data().positions.iter().copied().map(place));
+            }
+            Content::Model(Model { mesh, .. }) => points.extend(corners(mesh.bounds()).map(place)),
             Content::Sprite(_) => {
-                node.bounds()
-                    .into_iter()
-                    .flat_map(corners)
-                    .for_each(|point| visit(to_view.transform_point3a(point.into())));
+                let in_world = node.bounds().into_iter().flat_map(corners);
+                points.extend(in_world.map(|point| to_view.transform_point3a(point.into())));
             }
             _ => {}
         }
         pending.extend(node.children().map(|child| (child, transform)));
     }
-    let vertices: usize = meshes.iter().map(|(mesh, _)| mesh.data().positions.len()).sum();
-    for (mesh, transform) in meshes {
-        let visit = |point: Vec3| visit(transform.transform_point3a(point.into()));
-        match vertices {
-            ..=MOST_VERTICES => mesh.data().positions.iter().copied().for_each(visit),
-            _ => corners(mesh.bounds()).for_each(visit),
-        }
-    }
-    Ok(())
+    Ok(points)
 }
 
 /// Adds a key light above and left of a camera and a fill to its right, which move with it.

@@ -18,7 +18,7 @@ use crate::{Error, Result};
 /// The size of a model's picture, and of a scene file's unless it gives one.
 pub(super) const DEFAULT_SIZE: (u32, u32) = (1280, 720);
 /// Behind models and atlases: a grey against which both black and white things show.
-const BACKDROP: Color = Color::rgb(0.24, 0.25, 0.28);
+const BACKDROP: Color = Color::rgb(0.36, 0.38, 0.42);
 /// Shows a model's front, top and one side.
 const DEFAULT_VIEW: (f32, f32) = (30.0, 20.0);
 

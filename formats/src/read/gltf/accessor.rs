@@ -97,6 +97,7 @@ fn replacements<'a>(
     check_unsigned(component)?;
     let indices = packed(sparse.indices.buffer_view, sparse.indices.byte_offset, component.size())?;
     let values = packed(sparse.values.buffer_view, sparse.values.byte_offset, width)?;
+    document.limits.reworked.spend(indices.len())?;
     let replaced: Vec<_> = indices.map(|bytes| unsigned(bytes) as usize).zip(values).collect();
     ensure!(replaced.is_sorted_by(|a, b| a.0 < b.0), "the indices must rise");
     ensure!(replaced.last().is_none_or(|last| last.0 < count), "an index is past the {count} elements");

@@ -15,7 +15,7 @@ use crate::{Error, Result};
 pub fn morph(vertices: &Vertices, weights: &[f32], mesh: &mut MeshData) -> Result<()> {
     let targets = vertices.primitive.targets.iter().flatten().zip(weights).enumerate();
     for (number, (target, &weight)) in targets.filter(|(_, (_, weight))| **weight != 0.0) {
-        vertices.document.limits.posed_vertices.spend(vertices.used.len())?;
+        vertices.document.limits.reworked.spend(vertices.used.len())?;
         for (index, values) in [(target.positions, &mut mesh.positions), (target.normals, &mut mesh.normals)]
         {
             let Some(index) = index else { continue };
@@ -35,6 +35,7 @@ pub fn morph(vertices: &Vertices, weights: &[f32], mesh: &mut MeshData) -> Resul
 /// For each joint, the transform from the mesh's space to the model's. `world` is that of every node.
 pub fn joint_matrices(document: &Document, skin: Index<json::Skin>, world: &[Affine3A]) -> Result<Vec<Mat4>> {
     within("skins", &document.root.skins, skin, |skin| {
+        document.limits.reworked.spend(skin.joints.len())?;
         let inverses = skin.inverse_bind_matrices.map(|index| Accessor::new(document, index, &[Type::Mat4]));
         let inverses = inverses.transpose()?;
         let count = inverses.as_ref().map_or(usize::MAX, |inverses| inverses.count);
@@ -56,7 +57,7 @@ pub fn skin(vertices: &Vertices, joints: &[Mat4], unskinned: Affine3A, mesh: &mu
         let Some(weights) = vertices.attribute(Semantic::Weights(set), &[Type::Vec4])? else { break };
         let index = vertices.index_of(Semantic::Joints(set));
         let index = index.ok_or_else(|| Error::Invalid(format!("WEIGHTS_{set} has no JOINTS_{set}")))?;
-        vertices.document.limits.posed_vertices.spend(vertices.used.len())?;
+        vertices.document.limits.reworked.spend(vertices.used.len())?;
         let indices = Accessor::of_integers(vertices.document, index, Type::Vec4);
         sets.push((
             indices.and_then(|indices| vertices.covered_by(indices)).at(format_args!("JOINTS_{set}"))?,
