@@ -66,8 +66,22 @@ impl Color {
 
     /// Every channel brought into range; one that is not a number becomes 0.
     pub(crate) fn clamped(self) -> Self {
-        <[f32; 4]>::from(self).map(|channel| if channel > 0.0 { channel.min(1.0) } else { 0.0 }).into()
+        self.clamped_vec().to_array().into()
     }
+
+    #[inline]
+    pub(crate) fn clamped_vec(self) -> Vec4 {
+        let channels = Vec4::from(self);
+        Vec4::select(channels.cmpgt(Vec4::ZERO), channels, Vec4::ZERO).min(Vec4::ONE)
+    }
+}
+
+/// Channels from 0 to 1 as the nearest bytes, with red in the lowest.
+#[inline]
+pub(crate) fn pack(color: Vec4) -> u32 {
+    // Adding 2²³ leaves the nearest whole number in the low bits of each float.
+    let [r, g, b, a]: [u32; 4] = bytemuck::cast(color * 255.0 + 8_388_608.0);
+    u32::from_le_bytes([r as u8, g as u8, b as u8, a as u8])
 }
 
 impl From<[f32; 4]> for Color {
@@ -83,6 +97,7 @@ impl From<Color> for [f32; 4] {
 }
 
 impl From<Color> for Vec4 {
+    #[inline]
     fn from(color: Color) -> Self {
         Vec4::from_array(color.into())
     }

@@ -35,6 +35,16 @@ pub enum Error {
     StaleTarget,
     #[error("the scene was removed, or belongs to another root")]
     StaleScene,
+    #[error("the read was started on another root")]
+    StaleRead,
+    #[error("the target has no viewport {0}")]
+    NoViewport(usize),
+    #[error("the target does not record {0}: make it with `RenderTarget::with_{0}`")]
+    NotRecorded(&'static str),
+    #[error("the device does not support {0}")]
+    Unsupported(&'static str),
+    #[error("the renderable cannot be changed while a clone of the node's content exists")]
+    SharedContent,
     #[error("a node cannot become a child of itself or of its own descendant")]
     Cycle,
     #[error("the node holds no {0}")]

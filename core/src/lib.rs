@@ -7,6 +7,7 @@
 // What users describe.
 mod bounds;
 mod color;
+mod command;
 mod content;
 mod error;
 mod resource;
@@ -16,6 +17,7 @@ pub mod shader;
 // The stages of a frame, which `renderer` runs.
 mod batch;
 mod cull;
+mod encode;
 mod queue;
 pub mod render_system;
 mod renderer;
@@ -26,20 +28,21 @@ mod target;
 mod support;
 mod workers;
 
-pub use batch::Batching;
+pub use batch::{Batching, Blocker, DrawReport, Explanation, Field, NodeLabel, Reason};
 pub use bounds::Aabb;
 pub use color::Color;
-pub use content::{Camera, Content, Light, LightKind, Model, Projection, Sprite};
+pub use command::{Commands, Primitive, Quad, QuadBatch, Vertex};
+pub use content::{Camera, Content, Custom, Group, Light, LightKind, Model, Projection, Renderable, Sprite};
+pub use encode::DebugView;
 pub use error::{Error, Result};
 pub use glam;
 pub use render_system::Rect;
-pub use renderer::FrameStats;
 pub use resource::{
     Alpha, Blend, Cull, Depth, Filter, Image, Material, Mesh, MeshData, Pass, Sampler, SpriteFrame, Texture,
     Wrap,
 };
-pub use root::{Root, SceneId, TargetId};
+pub use root::*;
 pub use scene::{IntoNode, Node, NodeId, NodeMut, NodeRef, Scene, queue_group};
 pub use shader::{Shader, ShaderError};
-pub use target::{RenderTarget, Viewport};
+pub use target::{CameraView, Design, FrameStats, Ray, RenderTarget, Scaling, TargetStats, Viewport};
 pub use workers::Workers;

@@ -1,16 +1,30 @@
-//! Joins neighbours in the render queue into batches, each of which becomes one draw call.
+//! Gathers the render queue's items into batches, each of which becomes one draw call.
+//!
+//! An item joins the earliest batch of its kind that is not below anything that it overlaps, and otherwise
+//! starts a new one at the end. Items that share no pixel can be drawn in any order, so the picture is the same.
 
-mod encode;
+mod explain;
+mod overlap;
 
 use std::ops::Range;
 
-pub(crate) use encode::Encoder;
+pub use explain::{Blocker, DrawReport, Explanation, Field, NodeLabel, Reason};
 
-use crate::queue::{Item, RenderQueue};
-use crate::render_system::TEXTURE_SLOTS;
+use crate::command::Source;
+use crate::cull::View;
+use crate::queue::{Clip, Inspector, Item, RenderQueue, Stretch};
+use crate::render_system::{TEXTURE_SLOTS, TextureId};
+use crate::resident::Resident;
 use crate::scene::Drawable;
-use crate::shader::layout::{Instance, SPRITE_IMAGES};
-use crate::{Blend, Scene, Sprite};
+use crate::shader::layout::{Instance, InstanceKind, SPRITE_IMAGES};
+use crate::support::FastMap;
+use crate::{Blend, Result, Scene};
+use overlap::OverlapGrid;
+
+/// Finding out where this many items lie costs more than the draw that it could save.
+const LONGEST_SEARCH: usize = 4096;
+/// How many batches of its kind an item looks back over, which keeps the work linear.
+const CANDIDATES: usize = 16;
 
 /// How hard the engine tries to share draw calls. It never changes the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,108 +34,349 @@ pub enum Batching {
     Auto,
     /// cocos2d-x's rule: only neighbours in draw order with the same program, texture and blend share a draw.
     Consecutive,
-    /// One draw for each pass of each node.
+    /// One draw for each pass of each node or command.
     Off,
 }
 
-pub(crate) struct Batch {
+/// What all items of a batch have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Key {
     pub state: u32,
     /// Whether its meshes' transforms mirror.
     pub mirrored: bool,
+    pub clip: Clip,
+    /// Which of the frame's tables holds its pieces.
+    pub table: u32,
+    /// Under [`Batching::Consecutive`], the address of the user's texture, and whether the sprites add.
+    own_texture: Option<(usize, bool)>,
+}
+
+pub(crate) struct Batch {
+    pub key: Key,
+    /// In the frame's list. A prebuilt batch has none there.
     pub instances: Range<u32>,
-    /// Its part of [`Batcher::images`].
-    pub images: Range<usize>,
+    images: [Image; SPRITE_IMAGES],
+    used_slots: usize,
+    pub has_pieces: bool,
+    /// The item that started it.
+    pub first: Item,
+    /// Whether nothing else may join.
+    alone: bool,
+    /// The last batch before it with the same key.
+    previous: Option<u32>,
+    cause: Cause,
+}
+
+/// A texture slot of a batch: a page or a whole texture, and one of the drawables that it holds.
+#[derive(Clone, Copy)]
+pub(crate) struct Image {
+    pub texture: TextureId,
+    pub drawable: u32,
+}
+
+/// Why an item started a batch.
+#[derive(Clone, Copy)]
+enum Cause {
+    /// No earlier batch is of its kind.
+    Unlike,
+    Alone,
+    /// The mode forbids joining this batch.
+    Mode(u32),
+    /// This batch would do, but a later one has drawn where the item does.
+    Blocked(u32),
+    /// This batch would do, but too many items lie between.
+    TooFar(u32),
+    SlotsFull(u32),
+}
+
+/// Consecutive items of a stretch that went to one batch.
+struct Span {
+    batch: u32,
+    items: Range<usize>,
+    clip: Clip,
+    /// Where its instances start, in queue order.
+    first_instance: usize,
+}
+
+/// What a drawable came to in the present layer.
+#[derive(Clone, Copy, Default)]
+struct Memo {
+    layer: u64,
+    texture: Option<TextureId>,
+    /// The span in which it last joined the last batch, across layers, and its slot there.
+    span: u64,
+    slot: u32,
+}
+
+/// What batching a layer works on.
+pub(crate) struct Sources<'a> {
+    pub scene: &'a mut Scene,
+    pub view: &'a View,
+    pub queue: &'a RenderQueue,
+    pub resident: &'a mut Resident,
 }
 
 #[derive(Default)]
 pub(crate) struct Batcher {
     pub mode: Batching,
     pub batches: Vec<Batch>,
-    /// For each texture slot of each batch, a drawable whose sprite has that texture.
-    pub images: Vec<u32>,
-    /// For each drawable, the last batch that a sprite of it joined.
-    joined: Vec<Joined>,
-    /// Numbers the open batch, across frames.
-    serial: u64,
+    /// Whether to fill `members`, which slows it down.
+    pub tracking: bool,
+    /// Each item's batch, and how many instances it has there; sorted by batch.
+    pub members: Vec<(u32, Item, u32)>,
+    spans: Vec<Span>,
+    last_of: FastMap<Key, u32>,
+    memos: Vec<Memo>,
+    /// These number the layers and the spans, across frames.
+    layer: u64,
+    span: u64,
+    grid: OverlapGrid,
+    /// How many spans the grid knows of. It is filled only when an item could move.
+    placed: usize,
+    /// No item may join a batch before this one.
+    barrier: u32,
+    unsorted: Vec<Instance>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Joined {
-    serial: u64,
-    slot: u32,
+impl Batch {
+    pub fn images(&self) -> &[Image] {
+        &self.images[..self.used_slots]
+    }
+
+    /// The slot that has an image's texture, or else the next free one.
+    fn slot_for(&self, image: Option<Image>, slots: usize) -> Option<usize> {
+        let Some(image) = image else { return Some(0) };
+        let present = self.images().iter().position(|other| other.texture == image.texture);
+        present.or((self.used_slots < slots).then_some(self.used_slots))
+    }
 }
 
 impl Batcher {
-    /// Batches a queue, and appends its instances to the frame's list.
-    pub fn run(&mut self, scene: &Scene, queue: &RenderQueue, instances: &mut Vec<Instance>) {
+    /// Batches a layer, and appends its instances to the frame's list.
+    pub fn run(
+        &mut self,
+        sources: &mut Sources,
+        stretches: &[Stretch],
+        list: &mut Vec<Instance>,
+    ) -> Result<()> {
         self.batches.clear();
-        self.images.clear();
-        self.serial += 1;
-        self.joined.resize(self.joined.len().max(scene.drawables.entries.id_limit()), Joined::default());
-        instances.reserve(queue.items.len());
-        let mut start = 0;
-        for stretch in &queue.stretches {
-            for &item in &queue.items[start..stretch.end] {
-                // Most sprites are like one that is already in the open batch.
-                let joined = self.joined[item.drawable as usize];
-                if joined.serial == self.serial {
-                    instances.push(Instance::new(item.node, joined.slot));
-                    continue;
-                }
-                let states = &scene.drawables.traits(item.drawable).states;
-                for &state in stretch.pass.map_or(&states[..], |pass| &states[pass..=pass]) {
-                    let slot = self.place(scene, item, state, instances.len() as u32);
-                    instances.push(Instance::new(item.node, slot));
+        self.members.clear();
+        self.spans.clear();
+        self.last_of.clear();
+        self.memos.resize(self.memos.len().max(sources.scene.drawables.entries.id_limit()), Memo::default());
+        self.grid.reset(sources.view.whole());
+        (self.layer, self.placed, self.barrier) = (self.layer + 1, 0, 0);
+
+        let start = list.len();
+        for stretch in stretches {
+            self.span += 1;
+            let first_span = self.spans.len();
+            for (index, &item) in stretch.items.clone().zip(&sources.queue.items[stretch.items.clone()]) {
+                // Most sprites are like one that has just joined the last batch.
+                match self.memos.get(item.what as usize).filter(|memo| memo.span == self.span) {
+                    Some(memo) => list.push(Instance::new(InstanceKind::Node, item.node, memo.slot)),
+                    None => self.add(sources, stretch, index, first_span, list)?,
                 }
             }
-            start = stretch.end;
+            if let Some(span) = self.spans[first_span..].last_mut() {
+                span.items.end = stretch.items.end;
+            }
         }
-        let mut end = instances.len() as u32;
-        for batch in self.batches.iter_mut().rev() {
-            batch.instances.end = std::mem::replace(&mut end, batch.instances.start);
-        }
+        self.gather_instances(list, start);
+        self.members.sort_by_key(|member| member.0);
+        Ok(())
     }
 
-    /// Leaves open a batch that takes one pass of an item, and returns the item's texture slot there.
-    fn place(&mut self, scene: &Scene, item: Item, state: u32, instance: u32) -> u32 {
-        let (drawable, traits) = scene.drawables.entries.get(item.drawable);
-        let mirrored = matches!(drawable, Drawable::Model(_)) && scene.is_mirrored(item.node);
-        let fits =
-            |batch: &&Batch| self.mode != Batching::Off && (batch.state, batch.mirrored) == (state, mirrored);
-        let slot = self.batches.last().filter(fits).and_then(|batch| match drawable {
-            Drawable::Model(_) => Some(0),
-            Drawable::Sprite(sprite) => self.slot_for(scene, batch, sprite),
+    /// Puts each pass of an item in a batch.
+    fn add(
+        &mut self,
+        sources: &mut Sources,
+        stretch: &Stretch,
+        index: usize,
+        first_span: usize,
+        list: &mut Vec<Instance>,
+    ) -> Result<()> {
+        let item = sources.queue.items[index];
+        let image = self.image(sources, item)?;
+        let inspect = sources.queue.inspector(sources.scene, sources.view);
+        let (command, states) = (inspect.command(item), &inspect.traits(item).states);
+        let pieces = command.and_then(|command| match command.source {
+            Source::Pieces(pieces) => Some(pieces),
+            Source::Prebuilt(_) => None,
         });
-        if slot.is_none() {
-            let images = self.images.len()..self.images.len();
-            self.batches.push(Batch { state, mirrored, instances: instance..instance, images });
-            self.serial += 1;
-        }
-        let slot = slot.unwrap_or(0);
-        if let (Drawable::Sprite(_), Some(batch)) = (drawable, self.batches.last_mut()) {
-            if slot == batch.images.len() {
-                self.images.push(item.drawable);
-                batch.images.end += 1;
+        let own_texture = image.filter(|_| self.mode == Batching::Consecutive).map(|image| {
+            let sprite = inspect.scene.drawables.sprite(image.drawable);
+            (sprite.frame.texture.0.address(), sprite.blend == Some(Blend::Add))
+        });
+
+        for &state in stretch.pass.map_or(&states[..], |pass| &states[pass..=pass]) {
+            if let Some(span) = self.spans[first_span..].last_mut() {
+                span.items.end = span.items.end.max(index);
             }
-            if traits.states.len() == 1 && self.mode != Batching::Off {
-                self.joined[item.drawable as usize] = Joined { serial: self.serial, slot: slot as u32 };
+            let (mirrored, table) = (inspect.is_mirrored(item), pieces.map_or(0, |pieces| pieces.table));
+            let key = Key { state, mirrored, clip: stretch.clip, table, own_texture };
+            let alone = command.is_some_and(|command| command.alone);
+            let found = if alone {
+                Err(Cause::Alone)
+            } else {
+                self.find(inspect, &sources.queue.items, item, key, image)
+            };
+            let (number, slot) = found.unwrap_or_else(|cause| (self.start_batch(key, item, alone, cause), 0));
+
+            let batch = &mut self.batches[number as usize];
+            batch.has_pieces |= command.is_some();
+            if let Some(image) = image.filter(|_| slot == batch.used_slots) {
+                batch.images[slot] = image;
+                batch.used_slots += 1;
+            }
+            // A span that the grid has taken in cannot grow.
+            match self.spans[first_span.max(self.placed)..].last_mut().filter(|span| span.batch == number) {
+                Some(span) => span.items.end = index + 1,
+                None => {
+                    self.spans.push(Span {
+                        batch: number,
+                        items: index..index + 1,
+                        clip: stretch.clip,
+                        first_instance: list.len(),
+                    });
+                    self.span += 1;
+                }
+            }
+            match (command, pieces) {
+                (None, _) => list.push(Instance::new(InstanceKind::Node, item.node, slot as u32)),
+                (_, pieces) => {
+                    list.extend(pieces.into_iter().flat_map(|pieces| pieces.instances(slot as u32)))
+                }
+            }
+
+            if self.tracking {
+                self.members.push((number, item, pieces.map_or(1, |pieces| pieces.count)));
+            } else if (command.is_none() && image.is_some() && states.len() == 1)
+                && (self.mode != Batching::Off && number as usize + 1 == self.batches.len())
+            {
+                let memo = &mut self.memos[item.what as usize];
+                (memo.span, memo.slot) = (self.span, slot as u32);
             }
         }
-        slot as u32
+        Ok(())
     }
 
-    /// The slot of the batch that has the sprite's texture, or else its next free one.
-    fn slot_for(&self, scene: &Scene, batch: &Batch, sprite: &Sprite) -> Option<usize> {
-        let mut present = self.images[batch.images.clone()].iter().map(|&id| scene.drawables.sprite(id));
-        let same_texture = |other: &Sprite| other.frame.texture == sprite.frame.texture;
-        if self.mode == Batching::Consecutive {
-            let adds = |sprite: &Sprite| sprite.blend == Some(Blend::Add);
-            return present.position(|other| same_texture(other) && adds(other) == adds(sprite));
+    /// Where on the device a sprite's frame is. Its look is told, if that is news.
+    fn image(&mut self, sources: &mut Sources, item: Item) -> Result<Option<Image>> {
+        let drawable = sources.queue.inspector(sources.scene, sources.view).drawable(item);
+        let (memo, drawables) = (&mut self.memos[drawable as usize], &mut sources.scene.drawables);
+        if memo.layer != self.layer {
+            let placed = match drawables.entries.get(drawable).0 {
+                Drawable::Sprite(sprite) => {
+                    Some(sources.resident.sprite_texture(&sprite.frame.texture, sprite.mipmaps)?)
+                }
+                Drawable::Model(_) => None,
+            };
+            placed.inspect(|placed| drawables.place_look(drawable, placed.offset));
+            (memo.layer, memo.texture) = (self.layer, placed.map(|placed| placed.texture));
         }
-        let has_room = || {
-            let own_textures = scene.drawables.states.get(batch.state).0.pass.maps.len();
-            batch.images.len() < SPRITE_IMAGES && SPRITE_IMAGES + own_textures <= TEXTURE_SLOTS
-        };
-        present.position(same_texture).or_else(|| has_room().then_some(batch.images.len()))
+        Ok(memo.texture.map(|texture| Image { texture, drawable }))
+    }
+
+    /// The batch that an item may join, and its texture slot there.
+    fn find(
+        &mut self,
+        inspect: Inspector,
+        items: &[Item],
+        item: Item,
+        key: Key,
+        image: Option<Image>,
+    ) -> Result<(u32, usize), Cause> {
+        let own_textures = inspect.scene.drawables.states.get(key.state).0.pass.maps.len();
+        let slots = if SPRITE_IMAGES + own_textures <= TEXTURE_SLOTS { SPRITE_IMAGES } else { 1 };
+        let last = self
+            .spans
+            .last()
+            .map(|span| span.batch)
+            .filter(|&batch| batch as usize + 1 == self.batches.len());
+        if let Some(number) = last.filter(|_| self.mode != Batching::Off) {
+            let batch = &self.batches[number as usize];
+            if let Some(slot) = batch.slot_for(image, slots).filter(|_| batch.key == key && !batch.alone) {
+                return Ok((number, slot));
+            }
+        }
+
+        let latest = *self.last_of.get(&key).ok_or(Cause::Unlike)?;
+        if self.mode != Batching::Auto {
+            return Err(Cause::Mode(latest));
+        }
+        self.update_grid(inspect, items);
+        if latest < self.barrier {
+            return Err(Cause::TooFar(latest));
+        }
+        let floor =
+            self.grid.highest(inspect.area(item).intersect(key.clip.scissor), latest + 1).max(self.barrier);
+        let of_its_kind =
+            std::iter::successors(Some(latest), |&number| self.batches[number as usize].previous);
+        let candidates = of_its_kind.take(CANDIDATES).take_while(|&number| number >= floor);
+        let with_room = candidates
+            .filter_map(|number| Some((number, self.batches[number as usize].slot_for(image, slots)?)));
+        with_room.last().ok_or(if latest < floor { Cause::Blocked(latest) } else { Cause::SlotsFull(latest) })
+    }
+
+    fn update_grid(&mut self, inspect: Inspector, items: &[Item]) {
+        let spans = &self.spans[std::mem::replace(&mut self.placed, self.spans.len())..];
+        let barrier = self.barrier;
+        let above_barrier = spans.iter().filter(|span| span.batch > barrier);
+        if above_barrier.clone().map(|span| span.items.len()).sum::<usize>() > LONGEST_SEARCH {
+            self.barrier = self.batches.len() as u32 - 1;
+            return;
+        }
+        for span in above_barrier {
+            for &item in &items[span.items.clone()] {
+                self.grid.insert(inspect.area(item).intersect(span.clip.scissor), span.batch);
+            }
+        }
+    }
+
+    fn start_batch(&mut self, key: Key, first: Item, alone: bool, cause: Cause) -> u32 {
+        let number = self.batches.len() as u32;
+        let previous = if alone { None } else { self.last_of.insert(key, number) };
+        let images = [Image { texture: TextureId(0), drawable: 0 }; SPRITE_IMAGES];
+        self.batches.push(Batch {
+            key,
+            instances: 0..0,
+            images,
+            used_slots: 0,
+            has_pieces: false,
+            first,
+            alone,
+            previous,
+            cause,
+        });
+        number
+    }
+
+    /// Brings each batch's instances together. They were listed in queue order, from `start`.
+    fn gather_instances(&mut self, list: &mut [Instance], start: usize) {
+        let ends = self.spans.iter().skip(1).map(|span| span.first_instance).chain([list.len()]);
+        let spans = self
+            .spans
+            .iter()
+            .zip(ends)
+            .map(|(span, end)| (span.batch as usize, span.first_instance - start..end - start));
+        spans
+            .clone()
+            .for_each(|(batch, instances)| self.batches[batch].instances.end += instances.len() as u32);
+        self.batches.iter_mut().fold(start as u32, |first, batch| {
+            batch.instances = first..first + batch.instances.end;
+            batch.instances.end
+        });
+        if self.spans.is_sorted_by_key(|span| span.batch) {
+            return;
+        }
+        self.unsorted.clear();
+        self.unsorted.extend_from_slice(&list[start..]);
+        self.batches.iter_mut().for_each(|batch| batch.instances.end = batch.instances.start);
+        for (batch, instances) in spans {
+            let filled = &mut self.batches[batch].instances.end;
+            list[*filled as usize..][..instances.len()].copy_from_slice(&self.unsorted[instances.clone()]);
+            *filled += instances.len() as u32;
+        }
     }
 }

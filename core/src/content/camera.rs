@@ -4,7 +4,7 @@ use glam::{Mat4, Vec2, Vec4};
 
 use crate::{Error, Result};
 
-/// How a camera maps its own space to a viewport. The aspect always follows the viewport.
+/// How a camera maps its own space to a viewport. The aspect follows the viewport.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Projection {
     /// Far things look smaller.
@@ -17,7 +17,8 @@ pub enum Projection {
         /// The height of the view, in the camera's units.
         height: f32,
     },
-    /// The 2D view: one unit to a pixel, with the camera at the viewport's bottom left.
+    /// The 2D view, with the camera at the viewport's bottom left. A unit is a pixel, unless the target has a scale
+    /// or the viewport a design resolution.
     Pixels,
 }
 
@@ -32,6 +33,17 @@ pub struct Camera {
     pub far: f32,
     /// The camera draws the nodes whose mask shares a bit with this one.
     pub mask: u32,
+}
+
+/// How a viewport frames a camera's picture.
+pub(crate) struct Lens {
+    /// In pixels.
+    pub size: Vec2,
+    /// For the 2D view, the pixels to a unit, and the camera's place in pixels from the bottom left.
+    pub scale: Vec2,
+    pub origin: Vec2,
+    /// For the others, the width over the height of what is seen, if it is not that of `size`.
+    pub aspect: Option<f32>,
 }
 
 impl Camera {
@@ -84,20 +96,22 @@ impl Camera {
     }
 
     /// From the camera's space to pixels from the viewport's top left, and to depth, both times w.
-    pub(crate) fn to_pixels(self, viewport: Vec2) -> Mat4 {
-        let (near, far, middle) = (self.near, self.far, viewport / 2.0);
-        let columns = |scale: f32, z, w| Mat4::from_cols(Vec4::X * scale, Vec4::NEG_Y * scale, z, w);
-        let parallel = |scale: f32, origin: Vec2| {
+    pub(crate) fn to_pixels(self, lens: &Lens) -> Mat4 {
+        let (near, far, middle) = (self.near, self.far, lens.size / 2.0);
+        let columns = |scale: Vec2, z, w| Mat4::from_cols(Vec4::X * scale.x, Vec4::NEG_Y * scale.y, z, w);
+        let parallel = |scale: Vec2, origin: Vec2| {
             columns(scale, Vec4::Z / (near - far), origin.extend(near / (near - far)).extend(1.0))
         };
+        // The pixels that a square as tall as the view takes.
+        let square = Vec2::new(lens.aspect.map_or(lens.size.y, |aspect| lens.size.x / aspect), lens.size.y);
         match self.projection {
             Projection::Perspective { fov } => {
                 let depth = 1.0 / (1.0 - near / far);
                 let z = -middle.extend(depth).extend(1.0);
-                columns(middle.y / libm::tanf(fov / 2.0), z, Vec4::NEG_Z * depth * near)
+                columns(square / (2.0 * libm::tanf(fov / 2.0)), z, Vec4::NEG_Z * depth * near)
             }
-            Projection::Orthographic { height } => parallel(viewport.y / height, middle),
-            Projection::Pixels => parallel(1.0, Vec2::new(0.0, viewport.y)),
+            Projection::Orthographic { height } => parallel(square / height, middle),
+            Projection::Pixels => parallel(lens.scale, Vec2::new(lens.origin.x, lens.size.y - lens.origin.y)),
         }
     }
 }
@@ -111,7 +125,9 @@ mod tests {
     #[test]
     fn projections_map_their_corners() {
         let check = |camera: Camera, point: [f32; 3], expected: [f32; 3]| {
-            let found = camera.to_pixels(Vec2::new(200.0, 100.0)).project_point3(point.into());
+            let lens =
+                Lens { size: Vec2::new(200.0, 100.0), scale: Vec2::ONE, origin: Vec2::ZERO, aspect: None };
+            let found = camera.to_pixels(&lens).project_point3(point.into());
             assert!(found.abs_diff_eq(Vec3::from(expected), 1e-4), "{camera:?} gave {found}");
         };
         let square = Camera::perspective(std::f32::consts::FRAC_PI_2).clip(1.0, 10.0);

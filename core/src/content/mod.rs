@@ -1,13 +1,18 @@
 //! What a node can hold.
 
 mod camera;
+mod group;
 mod light;
 mod model;
+mod renderable;
 mod sprite;
 
+pub(crate) use camera::Lens;
 pub use camera::{Camera, Projection};
+pub use group::Group;
 pub use light::{Light, LightKind};
 pub use model::Model;
+pub use renderable::{Custom, Renderable};
 pub use sprite::Sprite;
 
 /// What a node holds.
@@ -25,6 +30,14 @@ pub enum Content {
     Camera(Camera),
     /// A light.
     Light(Light),
+    /// Any [`Renderable`].
+    Custom(Custom),
+}
+
+impl<R: Renderable> From<R> for Content {
+    fn from(renderable: R) -> Self {
+        Self::Custom(Custom(std::sync::Arc::new(renderable)))
+    }
 }
 
 macro_rules! contents {

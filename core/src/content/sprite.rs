@@ -5,13 +5,15 @@ use std::hash::{Hash, Hasher};
 use glam::{BVec2, Vec2};
 
 use crate::shader::layout::Look;
-use crate::{Blend, Filter, Material, Rect, SpriteFrame};
+use crate::{Blend, Filter, Material, Rect, SpriteFrame, Texture};
 
 /// A frame of a texture, one unit to a texel, facing +z. Both of its sides are drawn.
 #[derive(Clone, Debug)]
 pub struct Sprite {
     pub(crate) frame: SpriteFrame,
     anchor: Vec2,
+    /// The untrimmed size, if it is not the frame's own.
+    size: Option<Vec2>,
     flip: BVec2,
     filter: Filter,
     pub(crate) mipmaps: bool,
@@ -21,11 +23,12 @@ pub struct Sprite {
 }
 
 impl Sprite {
-    /// A sprite of a whole [`Texture`](crate::Texture) or of a [`SpriteFrame`], centred on its node.
+    /// A sprite of a whole [`Texture`] or of a [`SpriteFrame`], centred on its node.
     pub fn new(frame: impl Into<SpriteFrame>) -> Self {
         Self {
             frame: frame.into(),
             anchor: Vec2::splat(0.5),
+            size: None,
             flip: BVec2::FALSE,
             filter: Filter::Linear,
             mipmaps: false,
@@ -33,6 +36,16 @@ impl Sprite {
             material: None,
             in_world: false,
         }
+    }
+
+    /// A white rectangle, to tint. Also the paint for untextured quads, triangles and lines.
+    pub fn solid(width: f32, height: f32) -> Self {
+        Self::new(Texture::white()).sized(width, height)
+    }
+
+    /// Stretches it to a size, whatever its frame's. Unlike a node's scale, that leaves the children alone.
+    pub fn sized(self, width: f32, height: f32) -> Self {
+        Self { size: Some(Vec2::new(width, height)), ..self }
     }
 
     /// Shows another frame, and keeps everything else.
@@ -88,7 +101,8 @@ impl Sprite {
         let mirror = Vec2::select(self.flip, Vec2::NEG_ONE, Vec2::ONE);
         let center = frame.size * (0.5 - self.anchor) + frame.offset * mirror;
         let to_top_left = frame.trimmed_size() * Vec2::new(-0.5, 0.5) * mirror;
-        let (first, last) = (center + to_top_left, center - to_top_left);
+        let stretch = self.size.map_or(Vec2::ONE, |size| size / frame.size);
+        let (first, last) = ((center + to_top_left) * stretch, (center - to_top_left) * stretch);
         let flag = |flag: u32, set: bool| if set { flag } else { 0 };
         let Rect { x, y, width, height } = frame.area;
         Look {
@@ -103,9 +117,9 @@ impl Sprite {
 
     /// Everything that tells sprites apart, with floats as their bits.
     fn identity(&self) -> impl Eq + Hash {
-        let Self { frame, anchor, flip, filter, mipmaps, blend, material, in_world } = self;
+        let Self { frame, anchor, size: own_size, flip, filter, mipmaps, blend, material, in_world } = self;
         let SpriteFrame { texture, area, rotated, offset, size } = frame;
-        let floats: [u32; 6] = bytemuck::cast([*anchor, *offset, *size]);
+        let floats: [u32; 8] = bytemuck::cast([*anchor, *offset, *size, own_size.unwrap_or(Vec2::NAN)]);
         let area = [area.x, area.y, area.width, area.height];
         let switches = [flip.x, flip.y, *mipmaps, *in_world, *rotated, *filter == Filter::Nearest];
         (texture, area, floats, switches.map(u8::from), blend, material)

@@ -18,7 +18,7 @@ pub(crate) struct Frustum {
 }
 
 impl Frustum {
-    const BOUNDLESS: Vec4 = Vec4::new(0.0, 0.0, 0.0, f32::MAX);
+    pub const BOUNDLESS: Vec4 = Vec4::new(0.0, 0.0, 0.0, f32::MAX);
 
     /// A frustum that holds everything.
     pub fn everything() -> Self {
@@ -52,7 +52,7 @@ impl Frustum {
         }
     }
 
-    pub(super) fn touches_box(&self, bounds: &Aabb, world: &Affine3A) -> bool {
+    pub fn touches_box(&self, bounds: &Aabb, world: &Affine3A) -> bool {
         let (center, half) = (world.transform_point3(bounds.center()).extend(1.0), bounds.size() / 2.0);
         // Rounding grows with the coordinates, and must never cull what the device would draw.
         let slack = center.abs().max_element() * 1e-6;

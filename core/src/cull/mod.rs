@@ -2,12 +2,13 @@
 
 mod frustum;
 mod lights;
+mod mirror;
 mod view;
 
 pub(crate) use lights::Lights;
 pub(crate) use view::View;
 
-use crate::queue::Item;
+use crate::queue::{Entry, Item};
 use crate::{Scene, Workers};
 use frustum::Overlap;
 
@@ -32,10 +33,11 @@ impl Culler {
         &mut self,
         scene: &Scene,
         view: &View,
-        nodes: &[u32],
+        nodes: &[Entry],
         workers: &Workers,
         items: &mut Vec<Item>,
     ) -> usize {
+        let _span = tracing::trace_span!("cull").entered();
         if nodes.len() < 2 * CHUNK || workers.threads() == 1 {
             return cull(scene, view, nodes, items);
         }
@@ -53,10 +55,15 @@ impl Culler {
     }
 }
 
-fn cull(scene: &Scene, view: &View, nodes: &[u32], items: &mut Vec<Item>) -> usize {
+fn cull(scene: &Scene, view: &View, nodes: &[Entry], items: &mut Vec<Item>) -> usize {
     let (frustum, mask) = (view.frustum, view.mask);
     let mut culled = 0;
-    for &node in nodes {
+    for &entry in nodes {
+        let node = entry.node();
+        if entry.is_group() {
+            items.extend(scene.is_shown(node).then_some(Item { node, what: Item::GROUP }));
+            continue;
+        }
         let place = &scene.places[node as usize];
         // Hidden nodes, and those with an empty mask, have no reach.
         if place.reach.is_nan() || (mask != u32::MAX && mask & scene.locals[node as usize].mask == 0) {
@@ -65,15 +72,14 @@ fn cull(scene: &Scene, view: &View, nodes: &[u32], items: &mut Vec<Item>) -> usi
         let seen = match frustum.sphere(place.origin.into(), place.reach) {
             Overlap::Outside => false,
             Overlap::Inside => true,
-            Overlap::Partial => {
-                let traits = scene.drawables.traits(scene.drawn[node as usize]);
-                traits.displaced || frustum.touches_box(&traits.bounds, &scene.world(node))
-            }
+            Overlap::Partial => scene
+                .content_bounds(node)
+                .is_none_or(|bounds| frustum.touches_box(&bounds, &scene.world(node))),
         };
         if seen {
-            items.push(Item { node, drawable: scene.drawn[node as usize] });
+            items.push(Item { node, what: scene.drawn[node as usize] });
         } else {
-            culled += 1;
+            culled += usize::from(entry.early_band().is_none());
         }
     }
     culled

@@ -1,130 +1,255 @@
 //! The render queue: what a view draws, in draw order.
 //!
 //! Most of the order does not depend on the camera, and a scene keeps it in a [`DrawOrder`]. Each frame culls
-//! that list, and sorts only the 3D bands.
+//! that list, gathers the renderables' commands, sorts the 3D bands, and puts groups' contents in their place.
 
+mod bands;
+mod groups;
+mod item;
+mod layers;
 mod order;
 mod sort;
 
-pub(crate) use order::DrawOrder;
+pub(crate) use bands::Band;
+pub(crate) use item::{Inspector, Item};
+pub(crate) use order::{DrawOrder, Entry};
 
+use std::ops::Range;
+
+use glam::Vec4;
+
+use crate::command::{Command, Commands, Recorder};
 use crate::cull::{Culler, View};
-use crate::{Scene, Workers};
-use sort::{Sorter, ordered_bits};
+use crate::render_system::Stencil;
+use crate::scene::CUSTOM;
+use crate::support::FastMap;
+use crate::{Error, Rect, Result, Scene, Sprite, Texture, Workers, queue_group};
+use bands::BandSorter;
+use layers::LayerPool;
 
-/// The parts of one priority of one queue group, in draw order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Band {
-    /// Global z below 0.
-    Behind,
-    Solid,
-    Transparent,
-    /// 2D.
-    Flat,
-    /// Global z above 0.
-    InFront,
+/// The most times that listeners can have one queue group drawn in a view.
+const MAX_REPEATS: usize = 1024;
+
+/// Where items may draw, and what they do to the stencil.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Clip {
+    /// In the view's pixels.
+    pub scissor: Rect,
+    pub stencil: Stencil,
+    /// The number of stencil clips around the items.
+    pub level: u8,
+    /// For a clip's shape, the bits of its alpha threshold.
+    pub threshold: u32,
 }
 
-/// A node to draw.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Item {
-    pub node: u32,
-    pub drawable: u32,
-}
-
-/// Items that are drawn with the same passes.
-#[derive(Clone, Copy, Debug)]
+/// Items that are drawn in order, under one clip.
+#[derive(Clone, Debug)]
 pub(crate) struct Stretch {
-    /// Where it ends among the queue's items.
-    pub end: usize,
+    pub items: Range<usize>,
     /// The one pass that is drawn of each item; `None` for all of its passes together.
     pub pass: Option<usize>,
+    pub clip: Clip,
+}
+
+/// What one pass draws: a group's texture, or the view itself.
+pub(crate) struct Layer {
+    pub stretches: Range<usize>,
+    /// The part of the view that it covers.
+    pub area: Rect,
+    pub texture: Option<Texture>,
+}
+
+/// Decides, for each queue group of a view, how often it is drawn.
+pub(crate) trait GroupControl {
+    fn starts(&mut self, queue_group: u8) -> bool;
+    fn repeats(&mut self, queue_group: u8) -> bool;
 }
 
 #[derive(Default)]
 pub(crate) struct RenderQueue {
     pub items: Vec<Item>,
     pub stretches: Vec<Stretch>,
+    /// Each before the one that shows it, so the view's own is the last.
+    pub layers: Vec<Layer>,
+    pub recorder: Recorder,
+    pub layer_pool: LayerPool,
     pub visible: usize,
     pub culled: usize,
+    /// The stretches of the layers that are not finished, innermost last.
+    open: Vec<Stretch>,
+    /// Each renderable's commands in this view.
+    recorded: FastMap<u32, Range<usize>>,
     culler: Culler,
-    sorter: Sorter<Item>,
-    solids: Vec<Item>,
-    /// For each draw state and winding, its place in `groups` if it has one.
-    group_of: Vec<u32>,
-    groups: Vec<Group>,
+    sorter: BandSorter,
+    unexpanded: Vec<Item>,
+    /// Paints the rectangles of stencil clips.
+    white: Option<Sprite>,
 }
 
-/// The solids that can share a draw.
-struct Group {
-    state: usize,
-    nearest: u16,
+/// What filling a queue works on.
+pub(crate) struct Filling<'a> {
+    pub scene: &'a mut Scene,
+    pub view: &'a View,
+    pub workers: &'a Workers,
+    /// The target's texture, whose format layers take.
+    pub target: &'a Texture,
+    /// How many groups deep the walk is.
+    pub depth: usize,
 }
 
 impl RenderQueue {
-    pub fn fill(&mut self, scene: &Scene, view: &View, workers: &Workers) {
+    pub fn fill(&mut self, mut filling: Filling, control: &mut dyn GroupControl) -> Result<()> {
         self.items.clear();
         self.stretches.clear();
+        self.layers.clear();
+        self.open.clear();
+        self.recorded.clear();
+        self.recorder.commands.clear();
         (self.visible, self.culled) = (0, 0);
-        for (band, nodes) in scene.order.runs() {
-            let start = self.items.len();
-            self.culled += self.culler.cull(scene, view, nodes, workers, &mut self.items);
-            self.visible += self.items.len() - start;
-            if band == Band::Solid {
-                self.sort_solids(scene, view, start);
-                continue;
-            }
-            if band == Band::Transparent {
-                let far_to_near =
-                    self.items.drain(start..).map(|item| (u64::from(!distance(scene, view, item)), item));
-                self.sorter.load(far_to_near);
-                self.items.extend(self.sorter.sorted());
-            }
-            self.stretches.push(Stretch { end: self.items.len(), pass: None });
-        }
-    }
 
-    /// Orders the items from `start` by pass index, then by this key:
-    ///
-    /// ```text
-    /// 63             48 47                           16 15             0
-    /// group's distance | group, in order of appearance | own distance
-    /// ```
-    ///
-    /// So each group is one draw, and both groups and their members go roughly front to back.
-    fn sort_solids(&mut self, scene: &Scene, view: &View, start: usize) {
-        self.solids.clear();
-        self.solids.extend(self.items.drain(start..));
-        self.group_of.resize(self.group_of.len().max(2 * scene.drawables.states.id_limit()), u32::MAX);
-        for pass in 0.. {
-            self.solids.retain(|item| pass < scene.drawables.traits(item.drawable).states.len());
-            if self.solids.is_empty() {
-                break;
-            }
-            self.sorter.load(self.solids.iter().map(|&item| {
-                let state = scene.drawables.traits(item.drawable).states[pass] as usize;
-                let state = 2 * state + usize::from(scene.is_mirrored(item.node));
-                if self.group_of[state] == u32::MAX {
-                    self.group_of[state] = self.groups.len() as u32;
-                    self.groups.push(Group { state, nearest: u16::MAX });
+        let whole = filling.view.whole();
+        let clip = Clip { scissor: whole, stencil: Stencil::Off, level: 0, threshold: 0 };
+        let mut runs = filling.scene.order.queue(None);
+        while !runs.is_empty() {
+            let rest = &filling.scene.order.runs[runs.clone()];
+            let group = rest[0].queue_group;
+            let end = runs.start + rest.partition_point(|run| run.queue_group == group);
+            let mut wanted = (filling.view.overlays || group < queue_group::OVERLAY) && control.starts(group);
+            for times in 1.. {
+                if !wanted {
+                    break;
+                } else if times > MAX_REPEATS {
+                    return Err(Error::Limit {
+                        what: "repeats of a queue group",
+                        found: times,
+                        limit: MAX_REPEATS,
+                    });
                 }
-                let (group, distance) = (self.group_of[state], (distance(scene, view, item) >> 16) as u16);
-                let nearest = &mut self.groups[group as usize].nearest;
-                *nearest = distance.min(*nearest);
-                (u64::from(group) << 16 | u64::from(distance), item)
-            }));
-            for key in self.sorter.keys_mut() {
-                *key |= u64::from(self.groups[(*key >> 16) as usize].nearest) << 48;
+                self.add_runs(&mut filling, runs.start..end, clip)?;
+                wanted = control.repeats(group);
             }
-            self.groups.drain(..).for_each(|group| self.group_of[group.state] = u32::MAX);
-            self.items.extend(self.sorter.sorted());
-            self.stretches.push(Stretch { end: self.items.len(), pass: Some(pass) });
+            runs.start = end;
         }
+        self.close_layer(0, whole, None);
+        Ok(())
     }
-}
 
-/// To the centre of the item's bounds, as an integer of the same order.
-fn distance(scene: &Scene, view: &View, item: Item) -> u32 {
-    let center = scene.drawables.traits(item.drawable).bounds.center();
-    ordered_bits(view.distance(scene.world(item.node).transform_point3(center)))
+    pub fn inspector<'a>(&'a self, scene: &'a Scene, view: &'a View) -> Inspector<'a> {
+        Inspector { scene, recorder: &self.recorder, view }
+    }
+
+    fn add_runs(&mut self, filling: &mut Filling, runs: Range<usize>, clip: Clip) -> Result<()> {
+        for run in runs {
+            let (run, start) = (filling.scene.order.runs[run].clone(), self.items.len());
+            let entries = &filling.scene.order.entries[run.entries];
+            self.culled +=
+                self.culler.cull(filling.scene, filling.view, entries, filling.workers, &mut self.items);
+            if run.is_plain {
+                self.visible += self.items.len() - start;
+            } else {
+                self.expand_renderables(filling, run.band, start)?;
+            }
+            self.arrange(filling, run.band, start, clip, run.is_plain)?;
+        }
+        Ok(())
+    }
+
+    /// Replaces each renderable from `start` with those of its commands that belong to the band.
+    fn expand_renderables(&mut self, filling: &mut Filling, band: Band, start: usize) -> Result<()> {
+        let mut unexpanded = std::mem::take(&mut self.unexpanded);
+        unexpanded.extend(self.items.drain(start..));
+        for item in unexpanded.drain(..) {
+            let is_counted =
+                item.what != Item::GROUP && !(item.what == CUSTOM && Band::SPATIAL.contains(&band));
+            self.visible += usize::from(is_counted);
+            if item.what == CUSTOM {
+                let commands = self.record(filling, item.node)?;
+                self.add_commands(filling.scene, item.node, commands, band);
+            } else {
+                self.items.push(item);
+            }
+        }
+        self.unexpanded = unexpanded;
+        Ok(())
+    }
+
+    /// A renderable's commands. It is asked once in a view.
+    fn record(&mut self, filling: &mut Filling, node: u32) -> Result<Range<usize>> {
+        if let Some(commands) = self.recorded.get(&node) {
+            return Ok(commands.clone());
+        }
+        let (scene, start) = (&mut *filling.scene, self.recorder.commands.len());
+        let (world, color) = (scene.world(node), scene.content_color(node));
+        let mut commands =
+            Commands::new(&mut self.recorder, &mut scene.drawables, filling.view, world, color);
+        scene.customs[&node].0.submit(&mut commands)?;
+        self.recorded.insert(node, start..self.recorder.commands.len());
+        Ok(start..self.recorder.commands.len())
+    }
+
+    /// A global z puts all of a node's commands in its band.
+    fn add_commands(&mut self, scene: &Scene, node: u32, commands: Range<usize>, band: Band) {
+        let belongs = |&index: &usize| match &self.recorder.commands[index] {
+            _ if matches!(band, Band::Behind | Band::InFront) => true,
+            Command::Draw(draw) => scene.drawables.traits(draw.drawable).band == band,
+            Command::Group { .. } => band == Band::Flat,
+        };
+        self.items.extend(
+            self.recorder.outermost(commands).filter(belongs).map(|index| Item::of_command(node, index)),
+        );
+    }
+
+    /// Sorts a band's items, from `start`, into stretches, with the contents of groups between them.
+    fn arrange(
+        &mut self,
+        filling: &mut Filling,
+        band: Band,
+        start: usize,
+        clip: Clip,
+        is_plain: bool,
+    ) -> Result<()> {
+        if is_plain || Band::SPATIAL.contains(&band) {
+            let inspect = Inspector { scene: filling.scene, recorder: &self.recorder, view: filling.view };
+            self.sorter.sort(band, inspect, &mut self.items, start, |items, pass| {
+                self.open.push(Stretch { items, pass, clip })
+            });
+            return Ok(());
+        }
+        let (mut start, all) = (start, start..self.items.len());
+        for index in all.clone() {
+            if let Some(group) = self.group_of(filling.scene, self.items[index]) {
+                self.open.push(Stretch { items: start..index, pass: None, clip });
+                self.add_group(filling, group, clip)?;
+                start = index + 1;
+            }
+        }
+        self.open.push(Stretch { items: start..all.end, pass: None, clip });
+        Ok(())
+    }
+
+    /// Records commands of the engine's own for a node, and returns their items.
+    fn add_own_commands(
+        &mut self,
+        filling: &mut Filling,
+        node: u32,
+        (transform, color): (glam::Affine3A, Vec4),
+        submit: impl FnOnce(&mut Commands) -> Result<()>,
+    ) -> Result<Range<usize>> {
+        let (first, start) = (self.recorder.commands.len(), self.items.len());
+        submit(&mut Commands::new(
+            &mut self.recorder,
+            &mut filling.scene.drawables,
+            filling.view,
+            transform,
+            color,
+        ))?;
+        self.items.extend((first..self.recorder.commands.len()).map(|index| Item::of_command(node, index)));
+        Ok(start..self.items.len())
+    }
+
+    fn close_layer(&mut self, first_open: usize, area: Rect, texture: Option<Texture>) {
+        let start = self.stretches.len();
+        self.stretches.extend(self.open.drain(first_open..).filter(|stretch| !stretch.items.is_empty()));
+        self.layers.push(Layer { stretches: start..self.stretches.len(), area, texture });
+    }
 }

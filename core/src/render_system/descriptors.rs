@@ -22,21 +22,71 @@ impl Rect {
         Self { x, y, width, height }
     }
 
+    /// The pixels that are in both.
+    pub fn intersect(self, other: Self) -> Self {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
+        Self::new(x, y, right.saturating_sub(x), bottom.saturating_sub(y))
+    }
+
+    /// The smallest area that holds the pixels of both.
+    pub fn union(self, other: Self) -> Self {
+        if self.is_empty() || other.is_empty() {
+            return if self.is_empty() { other } else { self };
+        }
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
+    }
+
+    /// The column after its last.
+    pub const fn right(&self) -> u32 {
+        self.x.saturating_add(self.width)
+    }
+
+    /// The row after its last.
+    pub const fn bottom(&self) -> u32 {
+        self.y.saturating_add(self.height)
+    }
+
     /// Whether it holds no pixel.
     pub const fn is_empty(&self) -> bool {
         self.width == 0 || self.height == 0
     }
 }
 
+/// The channels of a colour texture. Neither is converted from or to sRGB.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum PixelFormat {
+    /// 8 bits each, from 0 to 1.
+    #[default]
+    Rgba8,
+    /// Half floats, which are not clamped before or after blending.
+    Rgba16Float,
+}
+
+impl PixelFormat {
+    /// The bytes in a pixel that is read back: four `u8` or four `f32`.
+    pub fn read_size(self) -> usize {
+        match self {
+            Self::Rgba8 => 4,
+            Self::Rgba16Float => 16,
+        }
+    }
+}
+
 /// What a texture holds and is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextureKind {
-    /// 8-bit RGBA with no sRGB conversion: written and sampled.
+    /// [`PixelFormat::Rgba8`]: written and sampled.
     Image,
-    /// 8-bit RGBA with no sRGB conversion: drawn to, sampled, copied and read back.
-    ColorTarget,
+    /// Drawn to, sampled, copied, read back and presented. With several samples, those last from pass to pass,
+    /// and its picture is their mean.
+    ColorTarget(PixelFormat),
     /// Depth of at least 24 bits: drawn to.
-    DepthTarget,
+    DepthTarget {
+        /// Whether it also has 8 bits of stencil.
+        stencil: bool,
+    },
 }
 
 /// A two-dimensional texture.
@@ -50,6 +100,9 @@ pub struct TextureDesc {
     pub height: u32,
     /// The number of mip levels; 1 for a target.
     pub levels: u32,
+    /// The samples in a pixel: 1 or, for a target, 4 at Vulkan's standard positions. Fragments are shaded once,
+    /// at the pixel's centre.
+    pub samples: u32,
 }
 
 impl TextureDesc {
@@ -90,6 +143,19 @@ pub enum Winding {
     Clockwise,
 }
 
+/// The use of the stencil buffer, which counts the clips that a sample is inside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stencil {
+    /// None.
+    Off,
+    /// Draws only where the count equals the draw's [level](super::Draw::stencil_level).
+    Inside,
+    /// Writes no colour. Adds 1 to the count where it equals the level, unless the fragment is discarded.
+    Raise,
+    /// The same, taking 1 away.
+    Lower,
+}
+
 /// The fixed-function part of a pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RasterState {
@@ -101,9 +167,11 @@ pub struct RasterState {
     pub cull: Cull,
     /// Which faces are the front ones.
     pub front: Winding,
+    /// Anything but [`Stencil::Off`] is used only in passes whose depth target has stencil.
+    pub stencil: Stencil,
 }
 
-/// A program and its fixed-function state.
+/// A program and its fixed-function state. It may be used in passes of any format and number of samples.
 #[derive(Clone, Copy, Debug)]
 pub struct PipelineDesc<'a> {
     /// The vertex and fragment stages.
@@ -140,7 +208,7 @@ pub struct BlendFactors {
 }
 
 impl Blend {
-    /// The blend as graphics APIs state it; `None` where the source replaces the destination.
+    /// The blend as graphics APIs state it; `None` where the source, alpha too, replaces the destination.
     pub fn factors(self) -> Option<BlendFactors> {
         use BlendFactor::*;
         let (color, alpha) = match self {

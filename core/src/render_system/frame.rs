@@ -7,10 +7,10 @@ use crate::{Sampler, Workers};
 
 /// The number of uniform blocks that a draw binds.
 pub const UNIFORM_SLOTS: usize = 4;
-/// The number of tables that a pass binds.
-pub const TABLE_SLOTS: usize = 4;
+/// The number of tables that a draw binds.
+pub const TABLE_SLOTS: usize = 5;
 /// The most textures that a draw binds. With the tables, that fills the 16 units that every device has.
-pub const TEXTURE_SLOTS: usize = 12;
+pub const TEXTURE_SLOTS: usize = 11;
 /// Uniform blocks start at multiples of this, the largest alignment that a device may ask for.
 pub const UNIFORM_ALIGNMENT: usize = 256;
 /// The size of the largest uniform block, which every device supports.
@@ -43,7 +43,7 @@ pub struct Frame<'a> {
     pub passes: &'a [RenderPass],
     /// The draws of all passes.
     pub draws: &'a [Draw],
-    /// The tables of all passes, each once.
+    /// The tables of all draws, each once. A draw may bind one table to several slots.
     pub tables: &'a [Table<'a>],
     /// The texture bindings of all draws.
     pub textures: &'a [TextureBinding],
@@ -58,16 +58,26 @@ pub struct Frame<'a> {
 pub struct RenderPass {
     /// The colour target.
     pub color: TextureId,
-    /// A depth target of the same size. It is 1 when the pass starts, and is not needed afterwards.
-    pub depth: Option<TextureId>,
+    /// The depth and stencil, if the pass uses them.
+    pub depth: Option<DepthAttachment>,
     /// The area that clip space maps to: inside the target, and not empty. Nothing outside it changes.
     pub viewport: Rect,
-    /// The premultiplied RGBA that fills the viewport first; `None` keeps what is there.
-    pub clear: Option<[u8; 4]>,
-    /// For each table slot, an index into [`Frame::tables`]. Meaningless if the pass has no draws.
-    pub tables: [u32; TABLE_SLOTS],
+    /// The premultiplied RGBA that fills the viewport first, exact in the target's format; `None` keeps what
+    /// is there.
+    pub clear: Option<[f32; 4]>,
     /// Its part of [`Frame::draws`].
     pub draws: Range<u32>,
+}
+
+/// A pass's depth target. Its stencil, if any, is 0 when the pass starts and is not needed afterwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DepthAttachment {
+    /// It has the size and the samples of the colour target.
+    pub texture: TextureId,
+    /// Whether depth in the viewport is set to 1 first.
+    pub clear: bool,
+    /// Whether later passes need the target's depth, inside the viewport and out. If not, `clear` is set.
+    pub keep: bool,
 }
 
 /// One draw call.
@@ -77,13 +87,19 @@ pub struct Draw {
     pub pipeline: PipelineId,
     /// What is drawn for each instance.
     pub shape: Shape,
-    /// The instances, as positions in the pass's instance list. Not empty.
+    /// The instances, as positions in its instance list. Not empty.
     pub instances: Range<u32>,
     /// For each uniform slot, where its block starts in [`Frame::uniforms`]. Ignore the slots that the
     /// program does not use.
     pub uniforms: [u32; UNIFORM_SLOTS],
     /// Its part of [`Frame::textures`]: slot 0 and up, as far as the last that the program uses, or further.
     pub textures: Range<u32>,
+    /// For each table slot, an index into [`Frame::tables`].
+    pub tables: [u32; TABLE_SLOTS],
+    /// The part of the target that it may change: inside the viewport, and not empty.
+    pub scissor: Rect,
+    /// What its pipeline's [`Stencil`](super::Stencil) compares with.
+    pub stencil_level: u8,
 }
 
 /// What a draw repeats.
@@ -111,9 +127,9 @@ impl<'a> Frame<'a> {
         &self.draws[pass.draws.start as usize..pass.draws.end as usize]
     }
 
-    /// The tables of a pass that has draws, by slot.
-    pub fn tables_of(&self, pass: &RenderPass) -> [&'a Table<'a>; TABLE_SLOTS] {
-        pass.tables.map(|index| &self.tables[index as usize])
+    /// The tables of a draw, by slot.
+    pub fn tables_of(&self, draw: &Draw) -> [&'a Table<'a>; TABLE_SLOTS] {
+        draw.tables.map(|index| &self.tables[index as usize])
     }
 
     /// The textures of a draw, by slot.

@@ -9,6 +9,11 @@ mod frame;
 
 pub use descriptors::*;
 pub use frame::*;
+pub use raw_window_handle;
+
+use std::sync::Arc;
+
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 /// A backend. Calls take effect in the order made, even while earlier frames are still being drawn.
 ///
@@ -18,11 +23,12 @@ pub trait RenderSystem {
     /// What the device is and what it can do.
     fn caps(&self) -> &Caps;
 
-    /// Creates a texture. A colour target starts as transparent black; others are written before use.
+    /// Creates a texture. A colour target starts as transparent black, and a depth target as 1. An image is
+    /// written before use, though perhaps only in the areas that are sampled.
     fn create_texture(&mut self, id: TextureId, desc: &TextureDesc) -> DeviceResult<()>;
     /// Replaces an area of one mip level of an [`Image`](TextureKind::Image) with tightly packed RGBA rows.
     fn write_texture(&mut self, id: TextureId, level: u32, area: Rect, rgba: &[u8]) -> DeviceResult<()>;
-    /// Copies one colour target to another of the same size.
+    /// Copies a colour target's picture to one of the same size and format that has one sample.
     fn copy_texture(&mut self, from: TextureId, to: TextureId) -> DeviceResult<()>;
     /// Frees a texture once the frames that use it are drawn.
     fn destroy_texture(&mut self, id: TextureId);
@@ -46,19 +52,41 @@ pub trait RenderSystem {
     fn render(&mut self, frame: &Frame) -> DeviceResult<u32>;
     /// Waits until every frame is drawn.
     fn finish(&mut self) -> DeviceResult<()>;
-    /// Waits for a colour target and copies all of it to `rgba`: tightly packed, top row first.
-    fn read_pixels(&mut self, id: TextureId, rgba: &mut [u8]) -> DeviceResult<()>;
+
+    /// Starts copying a colour target's picture, as the frames so far leave it, without waiting for them.
+    fn start_read(&mut self, id: ReadId, texture: TextureId) -> DeviceResult<()>;
+    /// Whether [`finish_read`](Self::finish_read) would return without waiting. Asked often enough, it says yes.
+    fn is_read_ready(&mut self, id: ReadId) -> DeviceResult<bool>;
+    /// Ends a read, even if it fails. Given `pixels`, it waits and fills them: tightly packed, top row first, and
+    /// [`PixelFormat::read_size`] bytes each.
+    fn finish_read(&mut self, id: ReadId, pixels: Option<&mut [u8]>) -> DeviceResult<()>;
+
+    /// Prepares to show pictures in a window, which has no other surface. Needs [`Caps::presents`].
+    fn create_surface(&mut self, id: SurfaceId, window: &Arc<dyn Window>) -> DeviceResult<()>;
+    /// Shows a colour target in a window, upright and opaque, with its values clamped and not converted.
+    ///
+    /// The surface follows the target's size. If the window has just been resized, hidden or minimised, the
+    /// picture may be scaled, cropped or dropped, which is not an error.
+    fn present(&mut self, id: SurfaceId, texture: TextureId, vsync: bool) -> DeviceResult<()>;
+    /// Lets go of a window before it returns, so that another backend can take it.
+    fn destroy_surface(&mut self, id: SurfaceId);
 }
 
-/// Something that can start a backend: what [`Root::new`](crate::Root::new) takes.
+/// Any window that has raw handles, such as winit's.
+pub trait Window: HasWindowHandle + HasDisplayHandle {}
+
+impl<W: HasWindowHandle + HasDisplayHandle> Window for W {}
+
+/// Something that can start a backend, as often as needed: a root starts it again after a lost device, and for
+/// its first window if the backend cannot present.
 pub trait OpenRenderSystem {
-    /// Starts the backend.
-    fn open(self) -> DeviceResult<Box<dyn RenderSystem>>;
+    /// Starts the backend. Given a window, the backend must be able to present on that window's display.
+    fn open(&self, window: Option<&Arc<dyn Window>>) -> DeviceResult<Box<dyn RenderSystem>>;
 }
 
-impl<R: RenderSystem + 'static> OpenRenderSystem for R {
-    fn open(self) -> DeviceResult<Box<dyn RenderSystem>> {
-        Ok(Box::new(self))
+impl<F: Fn(Option<&Arc<dyn Window>>) -> DeviceResult<Box<dyn RenderSystem>>> OpenRenderSystem for F {
+    fn open(&self, window: Option<&Arc<dyn Window>>) -> DeviceResult<Box<dyn RenderSystem>> {
+        self(window)
     }
 }
 
@@ -71,6 +99,10 @@ pub struct Caps {
     pub device: String,
     /// Whether a graphics processor does the drawing.
     pub hardware: bool,
+    /// Whether it can create surfaces.
+    pub presents: bool,
+    /// Whether it can draw to, blend in and filter [`PixelFormat::Rgba16Float`].
+    pub half_float: bool,
     /// The longest side of a texture or target, in pixels.
     pub max_texture_size: u32,
     /// The most rows that a [`Table`] can have.
@@ -98,6 +130,9 @@ pub enum DeviceError {
     /// The device was reset or removed.
     #[error("the device was lost")]
     Lost,
+    /// A window's surface stopped working, and must be destroyed. A new one may work.
+    #[error("the window's surface was lost")]
+    SurfaceLost,
     /// The driver refused a call or, with validation on, reported a problem.
     #[error("the driver reported: {0}")]
     Driver(String),
@@ -135,6 +170,10 @@ ids! {
     TableId,
     /// Names a pipeline on the device.
     PipelineId,
+    /// Names a read-back in progress.
+    ReadId,
+    /// Names a window's surface.
+    SurfaceId,
 }
 
 /// A backend's resources of one kind, by id. Indexing by an id that is not live panics: the core never asks.

@@ -1,16 +1,21 @@
 //! What a root keeps on its device: created on first use, destroyed after the last handle is dropped.
 
 mod cache;
+mod mirror;
+mod pages;
+mod reads;
+mod surfaces;
 mod tables;
 mod textures;
 
-pub(crate) use tables::{ListMirror, SceneMirror};
+pub(crate) use reads::Mailbox;
+pub(crate) use tables::{Streams, TableMirrors, TableRef, TableSet};
 pub(crate) use textures::Form;
 
 use crate::render_system::*;
 use crate::shader::layout::MESH_LOCATIONS;
 use crate::shader::{Program, Shading, Variant};
-use crate::{Alpha, Image, Mesh, Result, Texture};
+use crate::{Mesh, Result, Texture};
 use cache::{Cache, Ids};
 
 pub(crate) struct Resident {
@@ -21,6 +26,9 @@ pub(crate) struct Resident {
     geometries: Cache<usize, GeometryId, ()>,
     pipelines: Cache<(Source, PipelineKey), PipelineId, [u8; TEXTURE_SLOTS]>,
     tables: Ids,
+    pages: pages::Pages,
+    reads: reads::Reads,
+    surfaces: surfaces::Surfaces,
     /// Stands in for a texture that a material leaves unset.
     white: Texture,
 }
@@ -35,8 +43,7 @@ pub(crate) struct PipelineKey {
 /// A [`Shading`] that does not keep its shader alive.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Source {
-    Unlit,
-    Phong,
+    BuiltIn(std::mem::Discriminant<Shading>),
     Custom(usize),
 }
 
@@ -50,20 +57,31 @@ pub(crate) struct Pipeline {
 }
 
 impl Resident {
-    pub fn new(system: Box<dyn RenderSystem>) -> Result<Self> {
-        Ok(Self {
+    pub fn new(system: Box<dyn RenderSystem>) -> Self {
+        Self {
             system,
             uploaded: 0,
             textures: Cache::default(),
             geometries: Cache::default(),
             pipelines: Cache::default(),
             tables: Ids::default(),
-            white: Image::new(1, 1, Alpha::Straight, vec![u8::MAX; 4])?.into(),
-        })
+            pages: Default::default(),
+            reads: Default::default(),
+            surfaces: Default::default(),
+            white: Texture::white(),
+        }
+    }
+
+    /// The rows of pieces, or of the instance list, that go in one table. Six vertices for each of a table's
+    /// instances must also be countable in 31 bits.
+    pub fn table_rows(&self) -> usize {
+        (self.system.caps().max_table_rows.min(1 << 26) / TABLE_WIDTH * TABLE_WIDTH) as usize
     }
 
     /// Destroys the copies of resources that no longer exist.
     pub fn sweep(&mut self) {
+        self.end_reads(Mailbox::is_last);
+        self.pages.sweep();
         self.textures.sweep(|id| self.system.destroy_texture(id));
         self.geometries.sweep(|id| self.system.destroy_geometry(id));
         self.pipelines.sweep(|id| self.system.destroy_pipeline(id));
@@ -96,9 +114,8 @@ impl Resident {
 
     pub fn pipeline(&mut self, shading: &Shading, key: PipelineKey) -> Result<Pipeline> {
         let (source, shader) = match shading {
-            Shading::Unlit => (Source::Unlit, None),
-            Shading::Phong => (Source::Phong, None),
             Shading::Custom(shader) => (Source::Custom(shader.0.address()), Some(shader)),
+            built_in => (Source::BuiltIn(std::mem::discriminant(built_in)), None),
         };
         let (id, sampler_of) = self.pipelines.get_or_create((source, key), |id| {
             let PipelineKey { variant, state, stock_sprites } = key;

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use super::{Pass, Shared};
 use crate::Result;
@@ -16,6 +17,8 @@ struct Passes {
     list: Mutex<Vec<Pass>>,
     /// Counts edits, so that a scene can notice one without taking the lock.
     version: AtomicU64,
+    /// Orders unsorted transparents. The clock does that with no global counter.
+    created: Instant,
 }
 
 impl Material {
@@ -26,7 +29,10 @@ impl Material {
 
     /// A material of any number of passes.
     pub fn with_passes(passes: Vec<Pass>) -> Self {
-        Self(Shared::new(Passes { list: Mutex::new(passes), version: AtomicU64::new(0) }))
+        let created = Instant::now();
+        // The next material must be later, even by a coarse clock.
+        while Instant::now() == created {}
+        Self(Shared::new(Passes { list: Mutex::new(passes), version: AtomicU64::new(0), created }))
     }
 
     /// A copy of the passes.
@@ -51,6 +57,10 @@ impl Material {
     pub fn edit(&self, change: impl FnMut(Pass) -> Result<Pass>) -> Result<()> {
         self.set_passes(self.passes().into_iter().map(change).collect::<Result<_>>()?);
         Ok(())
+    }
+
+    pub(crate) fn created(&self) -> Instant {
+        self.0.created
     }
 
     pub(crate) fn version(&self) -> u64 {

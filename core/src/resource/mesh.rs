@@ -60,12 +60,7 @@ impl MeshData {
         if let Some(&(attribute, found)) = counts.iter().find(|&&(_, n)| n != 0 && n != positions) {
             return Err(Error::AttributeCount { attribute, positions, found });
         }
-        if !self.indices.len().is_multiple_of(3) {
-            return Err(Error::IndexCount(self.indices.len()));
-        }
-        if let Some(&index) = self.indices.iter().find(|&&index| index as usize >= positions) {
-            return Err(Error::IndexRange { index, vertices: positions });
-        }
+        check_indices(&self.indices, positions)?;
         match self.positions.iter().position(|position| !position.is_finite()) {
             Some(vertex) => Err(Error::PositionNotFinite(vertex)),
             None => Ok(()),
@@ -88,6 +83,16 @@ impl MeshData {
             indices: (0..self.indices.len() as u32).collect(),
             positions,
         }
+    }
+}
+
+pub(crate) fn check_indices(indices: &[u32], vertices: usize) -> Result<()> {
+    if !indices.len().is_multiple_of(3) {
+        return Err(Error::IndexCount(indices.len()));
+    }
+    match indices.iter().find(|&&index| index as usize >= vertices) {
+        Some(&index) => Err(Error::IndexRange { index, vertices }),
+        None => Ok(()),
     }
 }
 

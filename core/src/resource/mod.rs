@@ -15,9 +15,10 @@ mod texture;
 
 pub use image::{Alpha, Image};
 pub use material::Material;
+pub(crate) use mesh::check_indices;
 pub use mesh::{Mesh, MeshData};
 pub use pass::{Blend, Cull, Depth, Pass};
 pub(crate) use shared::{Shared, Watch};
 pub use sprite_frame::SpriteFrame;
-pub(crate) use texture::TextureData;
 pub use texture::{Filter, Sampler, Texture, Wrap};
+pub(crate) use texture::{TargetShape, TextureData};

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::{Sampler, Texture};
+use super::{Sampler, Texture, Wrap};
 use crate::shader::layout::PassBlock;
 use crate::shader::{Shader, Shading};
 use crate::{Color, Error, Result};
@@ -59,6 +59,7 @@ pub struct Pass {
     pub(crate) blend: Option<Blend>,
     pub(crate) depth: Option<Depth>,
     pub(crate) cull: Cull,
+    pub(crate) unsorted: bool,
     /// The shader's own uniform block, laid out as it declares it.
     pub(crate) uniforms: Vec<u32>,
     /// The shader's own textures, in the order that it declares them.
@@ -75,6 +76,7 @@ impl Pass {
             blend: None,
             depth: None,
             cull: Cull::Back,
+            unsorted: false,
             uniforms: Vec::new(),
             maps: Vec::new(),
         }
@@ -83,6 +85,17 @@ impl Pass {
     /// Colour × texture × (ambient + Σ light × max(n·l, 0)), plus the [highlight](Self::highlight) if set.
     pub fn phong() -> Self {
         Self { shading: Shading::Phong, ..Self::unlit() }
+    }
+
+    /// A flat mirror: colour × the picture of a [mirror's viewport](crate::Viewport::mirror), as it lies on screen.
+    pub fn mirror(picture: &Texture) -> Self {
+        Self { shading: Shading::Mirror, ..Self::unlit() }
+            .texture_with(picture, Sampler::LINEAR.wrapping(Wrap::Clamp))
+    }
+
+    /// A polished surface: colour × what a [cube target](crate::RenderTarget::cube) has in the reflected direction.
+    pub fn reflective(cube: &Texture) -> Self {
+        Self { shading: Shading::Reflective, ..Self::mirror(cube) }
     }
 
     /// A pass that runs your own shader. Its uniforms start as zero and its textures as white.
@@ -140,6 +153,12 @@ impl Pass {
         Self { cull, ..self }
     }
 
+    /// Marks a transparent material as needing no sorting by distance, as one that adds does not. Such materials
+    /// are drawn before the sorted ones, in the order that they were made. The first pass decides.
+    pub fn unsorted(self) -> Self {
+        Self { unsorted: true, ..self }
+    }
+
     /// Sets a member of the shader's uniform struct. Matrices go column by column, arrays element by element.
     pub fn uniform<N: Copy + Into<f64>>(mut self, name: &str, values: &[N]) -> Result<Self> {
         let members = self.shading.interface().map_or(&[][..], |interface| &interface.uniforms);
@@ -159,8 +178,8 @@ impl Pass {
 
     /// Everything that tells passes apart, with floats as their bits.
     fn identity(&self) -> impl Eq + Hash {
-        let Self { shading, block, texture, blend, depth, cull, uniforms, maps } = self;
-        (shading, bytemuck::bytes_of(block), texture, blend, depth, cull, uniforms, maps)
+        let Self { shading, block, texture, blend, depth, cull, unsorted, uniforms, maps } = self;
+        (shading, bytemuck::bytes_of(block), texture, blend, depth, cull, unsorted, uniforms, maps)
     }
 }
 

@@ -10,6 +10,11 @@ impl<T> Shared<T> {
         Self(Arc::new(value))
     }
 
+    /// Whether no other handle to the value exists.
+    pub fn is_last(&self) -> bool {
+        Arc::strong_count(&self.0) == 1
+    }
+
     /// Unique among all resources that are alive or watched.
     pub fn address(&self) -> usize {
         Arc::as_ptr(&self.0).addr()

@@ -1,6 +1,7 @@
 //! Textures and how they are sampled.
 
 use super::{Image, Shared};
+use crate::render_system::PixelFormat;
 
 /// A shared picture: an image, or what a [`RenderTarget`](crate::RenderTarget) draws.
 ///
@@ -11,20 +12,36 @@ pub struct Texture(pub(crate) Shared<TextureData>);
 
 pub(crate) enum TextureData {
     Image { image: Image, opaque: bool },
-    Target { width: u32, height: u32 },
+    Target(TargetShape),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TargetShape {
+    pub width: u32,
+    pub height: u32,
+    pub format: PixelFormat,
+    pub samples: u32,
+    /// Whether it is a layer's texture rather than a render target's.
+    pub is_layer: bool,
+}
+
+impl From<TextureData> for Texture {
+    fn from(data: TextureData) -> Self {
+        Self(Shared::new(data))
+    }
 }
 
 impl Texture {
     /// A texture that shows an image.
     pub fn new(image: Image) -> Self {
-        Self(Shared::new(TextureData::Image { opaque: image.is_opaque(), image }))
+        TextureData::Image { opaque: image.is_opaque(), image }.into()
     }
 
     /// The width and height in pixels.
     pub fn size(&self) -> (u32, u32) {
         match &*self.0 {
             TextureData::Image { image, .. } => (image.width(), image.height()),
-            &TextureData::Target { width, height } => (width, height),
+            TextureData::Target(shape) => (shape.width, shape.height),
         }
     }
 
@@ -32,7 +49,21 @@ impl Texture {
     pub fn image(&self) -> Option<&Image> {
         match &*self.0 {
             TextureData::Image { image, .. } => Some(image),
-            TextureData::Target { .. } => None,
+            TextureData::Target(_) => None,
+        }
+    }
+
+    /// A new texture of one white texel.
+    pub(crate) fn white() -> Self {
+        Image::new(1, 1, super::Alpha::Premultiplied, vec![u8::MAX; 4])
+            .expect("one texel is a valid image")
+            .into()
+    }
+
+    pub(crate) fn target_shape(&self) -> Option<TargetShape> {
+        match &*self.0 {
+            TextureData::Image { .. } => None,
+            &TextureData::Target(shape) => Some(shape),
         }
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! A million sprites of one frame share one entry here, so whatever depends only on it is worked out once.
 
+use std::time::Instant;
+
 use bytemuck::Zeroable;
 use glam::Vec3;
 
@@ -25,6 +27,7 @@ pub(crate) struct Traits {
     pub band: Band,
     /// A shader moves the vertices, so the bounds cannot be used for culling.
     pub displaced: bool,
+    pub material_created: Option<Instant>,
     material_version: u64,
 }
 
@@ -35,6 +38,8 @@ pub(crate) struct DrawState {
     pub pass: Pass,
     pub blend: Blend,
     pub depth: Depth,
+    /// Whether it is that of sprites with no material and no mipmaps.
+    pub is_stock: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -50,6 +55,8 @@ pub(crate) struct Drawables {
     /// By the drawable's id.
     pub looks: Vec<Look>,
     pub stale_looks: BitSet,
+    /// What commands have acquired in this frame, and in the one before.
+    for_frames: [Vec<u32>; 2],
 }
 
 impl Drawables {
@@ -63,6 +70,35 @@ impl Drawables {
             }
             drawable.traits(&mut self.states)
         })
+    }
+
+    /// For a command. It is held through the next frame too, so one that is used on every frame stays.
+    pub fn acquire_for_frame(&mut self, drawable: Drawable) -> u32 {
+        match self.for_frames[0].last() {
+            Some(&last) if *self.entries.get(last).0 == drawable => last,
+            _ => {
+                let id = self.acquire(drawable);
+                self.for_frames[0].push(id);
+                id
+            }
+        }
+    }
+
+    pub fn next_frame(&mut self) {
+        while let Some(id) = self.for_frames[1].pop() {
+            self.release(id);
+        }
+        self.for_frames.swap(0, 1);
+    }
+
+    /// Tells a sprite's look where in a page its texture lies.
+    pub fn place_look(&mut self, id: u32, [x, y]: [u32; 2]) {
+        let area = self.sprite(id).frame.area;
+        let corner = [(area.x + x) as f32, (area.y + y) as f32];
+        if self.looks[id as usize].area[..2] != corner {
+            self.looks[id as usize].area[..2].copy_from_slice(&corner);
+            self.stale_looks.insert(id);
+        }
     }
 
     pub fn release(&mut self, id: u32) {
@@ -134,6 +170,7 @@ impl Drawable {
             Self::Sprite(_) => Band::Flat,
             Self::Model(_) => match passes.first().and_then(|pass| pass.blend) {
                 None | Some(Blend::Opaque) => Band::Solid,
+                Some(_) if passes[0].unsorted => Band::Unsorted,
                 Some(_) => Band::Transparent,
             },
         };
@@ -142,6 +179,7 @@ impl Drawable {
             band,
             displaced: passes.iter().any(|pass| pass.shading.displaces()),
             states: passes.into_iter().map(|pass| states.acquire(self.state(pass), |_, _| ())).collect(),
+            material_created: self.material().map(Material::created),
             material_version,
         }
     }
@@ -149,9 +187,10 @@ impl Drawable {
     /// Settles the defaults, and clears what has no effect, so that states that draw alike are equal.
     fn state(&self, pass: Pass) -> DrawState {
         let (blend, depth) = (pass.blend, pass.depth);
-        let pass = Pass { blend: None, depth: None, ..pass };
+        let pass = Pass { blend: None, depth: None, unsorted: false, ..pass };
         match self {
             Self::Sprite(sprite) => DrawState {
+                is_stock: !sprite.mipmaps && sprite.material.is_none(),
                 geometry: Geometry::Sprites { mipmaps: sprite.mipmaps },
                 pass: Pass { texture: None, cull: Cull::None, ..pass },
                 // An additive sprite's look zeroes its alpha instead.
@@ -169,6 +208,7 @@ impl Drawable {
                     pass,
                     blend,
                     depth: depth.unwrap_or(usual_depth),
+                    is_stock: false,
                 }
             }
         }

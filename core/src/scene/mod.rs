@@ -10,7 +10,7 @@ mod update;
 use bytemuck::Zeroable;
 use glam::Vec3;
 
-pub(crate) use drawables::{DrawState, Drawable, Drawables, Geometry};
+pub(crate) use drawables::{DrawState, Drawable, Drawables, Geometry, Traits};
 pub(crate) use node::Local;
 pub use node::{IntoNode, Node, queue_group};
 pub use node_mut::NodeMut;
@@ -20,13 +20,24 @@ pub(crate) use tree::{NONE, TOP, Tree};
 use crate::queue::DrawOrder;
 use crate::shader::layout::{Basis, Place};
 use crate::support::{BitSet, FastMap, random_word};
-use crate::{Camera, Color, Content, Error, Light, Result};
+use crate::{Aabb, Camera, Color, Content, Custom, Error, Group, Light, Result};
+
+/// In place of a drawable's id: the node holds a renderable.
+pub(crate) const CUSTOM: u32 = NONE - 1;
 
 /// Names a node of one scene. After the node is removed, using it is an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId {
     index: u32,
     generation: u32,
+}
+
+impl NodeId {
+    /// A small number that no other node of the scene has at present. Until one is removed, nodes are numbered
+    /// from 0 in the order that they were added.
+    pub fn index(self) -> u32 {
+        self.index
+    }
 }
 
 /// A tree of nodes, each with a transform and perhaps a sprite, a model, a camera or a light.
@@ -42,7 +53,7 @@ pub struct Scene {
     generations: Vec<u32>,
     positions: Vec<Vec3>,
     pub(crate) locals: Vec<Local>,
-    /// The id of the node's drawable, or `NONE`.
+    /// The id of the node's drawable, or `NONE` or `CUSTOM`.
     pub(crate) drawn: Vec<u32>,
     pub(crate) places: Vec<Place>,
     pub(crate) bases: Vec<Basis>,
@@ -52,6 +63,8 @@ pub struct Scene {
     names: FastMap<u32, String>,
     cameras: FastMap<u32, Camera>,
     pub(crate) lights: FastMap<u32, Light>,
+    pub(crate) customs: FastMap<u32, Custom>,
+    pub(crate) groups: FastMap<u32, Group>,
 
     pub(crate) drawables: Drawables,
     pub(crate) order: DrawOrder,
@@ -66,8 +79,10 @@ pub struct Scene {
     /// Rows that were updated and not yet uploaded.
     pub(crate) stale_places: BitSet,
     pub(crate) stale_bases: BitSet,
-    /// Counts updates from a random start, so a root can tell whether it has seen every one.
-    pub(crate) revision: u64,
+    /// Counts updates from a random start.
+    revision: u64,
+    /// Left by the root that last took the stale rows, so that another can tell that it missed some.
+    pub(crate) mark: u64,
 }
 
 impl Scene {
@@ -86,6 +101,8 @@ impl Scene {
             names: FastMap::default(),
             cameras: FastMap::default(),
             lights: FastMap::default(),
+            customs: FastMap::default(),
+            groups: FastMap::default(),
             drawables: Drawables::default(),
             order: DrawOrder::default(),
             free: Vec::new(),
@@ -95,6 +112,7 @@ impl Scene {
             stale_places: BitSet::default(),
             stale_bases: BitSet::default(),
             revision: random_word() >> 1,
+            mark: random_word(),
         }
     }
 
@@ -115,6 +133,8 @@ impl Scene {
             self.tree.detach(index);
             self.set_content(index, Content::Empty);
             self.names.remove(&index);
+            self.groups.remove(&index);
+            self.order.invalidate();
             self.generations[index as usize] = self.generations[index as usize].wrapping_add(1);
             self.free.push(index);
         }
@@ -189,6 +209,9 @@ impl Scene {
         self.locals[index as usize] = node.local;
         self.names.extend(node.name.map(|name| (index, name)));
         self.set_content(index, node.content);
+        if node.group.is_some() {
+            self.set_group(index, node.group);
+        }
         self.attach(index, parent);
         self.id(index)
     }
@@ -217,14 +240,35 @@ impl Scene {
         self.order.invalidate();
     }
 
+    /// In the node's space; `None` if its content can reach anywhere.
+    pub(crate) fn content_bounds(&self, node: u32) -> Option<Aabb> {
+        update::content_bounds(node, self.drawn[node as usize], &self.drawables, &self.customs)
+    }
+
+    fn set_group(&mut self, index: u32, group: Option<Group>) {
+        let old = match group {
+            Some(group) => self.groups.insert(index, group),
+            None => self.groups.remove(&index),
+        };
+        let local = &mut self.locals[index as usize];
+        (local.is_group, local.is_layer) = (group.is_some(), matches!(group, Some(Group::Layer { .. })));
+        // Moving a clip's rectangle changes neither the order nor what is inherited.
+        if old.as_ref().map(std::mem::discriminant) != group.as_ref().map(std::mem::discriminant) {
+            self.reshaped.insert(index);
+            self.order.invalidate();
+        }
+    }
+
     fn set_content(&mut self, index: u32, content: Content) {
         let listing = |scene: &Self| {
-            let drawn = Some(scene.drawn[index as usize]).filter(|&drawn| drawn != NONE);
-            (drawn.map(|drawn| scene.drawables.traits(drawn).band), scene.lights.contains_key(&index))
+            let drawn = scene.drawn[index as usize];
+            let band = (drawn < CUSTOM).then(|| scene.drawables.traits(drawn).band);
+            (band, drawn == CUSTOM, scene.lights.contains_key(&index))
         };
         let listed = listing(self);
         self.cameras.remove(&index);
         self.lights.remove(&index);
+        self.customs.remove(&index);
         let old = std::mem::replace(&mut self.drawn[index as usize], NONE);
         match content {
             Content::Empty => {}
@@ -236,8 +280,12 @@ impl Scene {
             }
             Content::Camera(camera) => self.cameras.extend([(index, camera)]),
             Content::Light(light) => self.lights.extend([(index, light)]),
+            Content::Custom(custom) => {
+                self.drawn[index as usize] = CUSTOM;
+                self.customs.insert(index, custom);
+            }
         }
-        if old != NONE {
+        if old < CUSTOM {
             self.drawables.release(old);
         }
         self.reshaped.insert(index);

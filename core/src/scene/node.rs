@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use crate::{Color, Content};
+use crate::{Color, Content, Group};
 
 /// The queue groups that have names. Any other number is as good; lower ones are drawn first.
 pub mod queue_group {
@@ -32,6 +32,8 @@ pub(crate) struct Local {
     pub priority: u16,
     pub queue: u8,
     pub visible: bool,
+    pub is_group: bool,
+    pub is_layer: bool,
 }
 
 impl Local {
@@ -48,6 +50,7 @@ pub struct Node {
     pub(super) local: Local,
     pub(super) name: Option<String>,
     pub(super) content: Content,
+    pub(super) group: Option<Group>,
 }
 
 impl Node {
@@ -141,6 +144,11 @@ pub trait IntoNode: Sized {
         edit(self, |local| local.mask = mask)
     }
 
+    /// Makes it and all below it a group: a clip or a layer.
+    fn group(self, group: Group) -> Node {
+        Node { group: Some(group), ..self.into_node() }
+    }
+
     /// Shows or hides it and all below it.
     fn visible(self, visible: bool) -> Node {
         edit(self, |local| local.visible = visible)
@@ -181,8 +189,10 @@ impl<C: Into<Content>> IntoNode for C {
             priority: 100,
             queue: queue_group::MAIN,
             visible: true,
+            is_group: false,
+            is_layer: false,
         };
-        Node { position: Vec3::ZERO, local, name: None, content: self.into() }
+        Node { position: Vec3::ZERO, local, name: None, content: self.into(), group: None }
     }
 }
 

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::node::facing;
 use super::{Local, NodeRef, Scene};
-use crate::{Color, Content, Error, Result, Sprite, SpriteFrame};
+use crate::{Color, Content, Error, Group, Renderable, Result, Sprite, SpriteFrame};
 
 /// A node of a scene, to change. [`IntoNode`](crate::IntoNode) says what each property means.
 #[derive(Debug)]
@@ -13,7 +13,7 @@ pub struct NodeMut<'a> {
     pub(super) index: u32,
 }
 
-impl NodeMut<'_> {
+impl<'a> NodeMut<'a> {
     /// The node, to read.
     pub fn get(&self) -> NodeRef<'_> {
         NodeRef { scene: self.scene, index: self.index }
@@ -124,6 +124,18 @@ impl NodeMut<'_> {
     pub fn set_content(&mut self, content: impl Into<Content>) -> &mut Self {
         self.scene.set_content(self.index, content.into());
         self
+    }
+
+    /// Makes it and all below it a group, or no longer one.
+    pub fn set_group(&mut self, group: Option<Group>) -> &mut Self {
+        self.scene.set_group(self.index, group);
+        self
+    }
+
+    /// Its renderable, to change.
+    pub fn renderable<R: Renderable>(self) -> Result<&'a mut R> {
+        self.scene.reshaped.insert(self.index);
+        self.scene.customs.get_mut(&self.index).ok_or(Error::WrongContent("renderable"))?.get_mut()
     }
 
     /// Replaces its sprite with what `change` makes of it.

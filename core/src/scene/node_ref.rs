@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Drawable, Local, NONE, NodeId, Scene};
-use crate::{Aabb, Color, Content};
+use super::{CUSTOM, Drawable, Local, NodeId, Scene};
+use crate::{Aabb, Color, Content, Group, Renderable};
 
 /// A node of a scene, to read. Every answer is current, whether or not a frame has been drawn since.
 #[derive(Clone, Copy, Debug)]
@@ -34,11 +34,25 @@ impl<'a> NodeRef<'a> {
         match self.drawn().map(|drawn| scene.drawables.entries.get(drawn).0) {
             Some(Drawable::Sprite(sprite)) => sprite.clone().into(),
             Some(Drawable::Model(model)) => model.clone().into(),
-            None => match scene.cameras.get(&index) {
-                Some(&camera) => camera.into(),
-                None => scene.lights.get(&index).map_or(Content::Empty, |&light| light.into()),
-            },
+            None => {
+                let camera = scene.cameras.get(&index).copied().map(Content::Camera);
+                let light = scene.lights.get(&index).copied().map(Content::Light);
+                camera
+                    .or(light)
+                    .or_else(|| scene.customs.get(&index).cloned().map(Content::Custom))
+                    .unwrap_or_default()
+            }
         }
+    }
+
+    /// Its renderable, if it holds one of this type.
+    pub fn renderable<R: Renderable>(self) -> Option<&'a R> {
+        self.scene.customs.get(&self.index)?.get()
+    }
+
+    /// The group that it makes of its subtree, if any.
+    pub fn group(self) -> Option<Group> {
+        self.scene.groups.get(&self.index).copied()
     }
 
     /// Its position in its parent's space.
@@ -106,13 +120,15 @@ impl<'a> NodeRef<'a> {
         self.lineage().map(Self::transform).fold(Affine3A::IDENTITY, |below, above| above * below)
     }
 
-    /// A box in world space around the sprites and models of this node and all below it, if there are any.
+    /// A box in world space around what this node and all below it draw, if they draw anything.
     pub fn bounds(self) -> Option<Aabb> {
         let mut pending = vec![(self, self.world_transform())];
         let boxes = std::iter::from_fn(|| {
             let (node, transform) = pending.pop()?;
             pending.extend(node.child_nodes().map(|child| (child, transform * child.transform())));
-            Some(node.drawn().map(|drawn| self.scene.drawables.traits(drawn).bounds.transformed(&transform)))
+            let own = node.drawn().map(|drawn| self.scene.drawables.traits(drawn).bounds);
+            let own = own.or_else(|| self.scene.customs.get(&node.index)?.0.bounds());
+            Some(own.map(|bounds| bounds.transformed(&transform)))
         });
         boxes.flatten().reduce(Aabb::union)
     }
@@ -122,7 +138,7 @@ impl<'a> NodeRef<'a> {
     }
 
     fn drawn(self) -> Option<u32> {
-        Some(self.scene.drawn[self.index as usize]).filter(|&drawn| drawn != NONE)
+        Some(self.scene.drawn[self.index as usize]).filter(|&drawn| drawn < CUSTOM)
     }
 
     fn lineage(self) -> impl Iterator<Item = Self> {

@@ -3,10 +3,10 @@
 use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
 
 use super::tree::Inherited;
-use super::{Drawables, Local, NONE, Scene};
-use crate::Workers;
-use crate::shader::layout::{Basis, Place};
-use crate::support::ones;
+use super::{CUSTOM, Drawables, Local, NONE, Scene};
+use crate::shader::layout::Basis;
+use crate::support::{FastMap, ones};
+use crate::{Aabb, Custom, Workers};
 
 /// The nodes in one job: a whole number of bit set words.
 const CHUNK: usize = 64 * 32;
@@ -41,10 +41,15 @@ impl Scene {
         Affine3A { matrix3, translation: self.places[node as usize].origin.into() }
     }
 
-    /// Whether a node's world transform reverses the winding of triangles.
-    #[inline]
-    pub(crate) fn is_mirrored(&self, node: u32) -> bool {
-        self.world(node).matrix3.determinant() < 0.0
+    /// A node's colour times all that it inherits, as of the last update.
+    pub(crate) fn world_color(&self, node: u32) -> Vec4 {
+        let parent = &self.tree.branches[self.tree.parents[node as usize] as usize];
+        parent.inherited.color * self.locals[node as usize].color.clamped_vec()
+    }
+
+    /// What tints a node's own content. A layer's colour tints only its finished picture.
+    pub(crate) fn content_color(&self, node: u32) -> Vec4 {
+        if self.locals[node as usize].is_layer { Vec4::ONE } else { self.world_color(node) }
     }
 
     /// Whether a node and all above it were visible at the last update.
@@ -95,7 +100,9 @@ impl Scene {
     }
 
     fn update_nodes(&mut self, workers: &Workers) {
-        let Self { moved, reshaped, tree, positions, locals, drawn, drawables, places, bases, .. } = self;
+        let Self {
+            moved, reshaped, tree, positions, locals, drawn, drawables, customs, places, bases, ..
+        } = self;
         let chunks = places.chunks_mut(CHUNK).zip(bases.chunks_mut(CHUNK)).enumerate();
         workers.for_each(moved.count() >= PARALLEL_FROM, chunks, |(chunk, (places, bases))| {
             let first = chunk * CHUNK;
@@ -106,14 +113,18 @@ impl Scene {
                     let place = &mut places[node - first];
                     place.origin = inherited.transform.transform_point3(positions[node]).into();
                     if reshaped.words[word] >> bit & 1 != 0 {
-                        reshape(
-                            place,
-                            &mut bases[node - first],
-                            inherited,
-                            &locals[node],
-                            drawn[node],
-                            drawables,
-                        );
+                        let (local, drawn) = (&locals[node], drawn[node]);
+                        let world = inherited.through(local, Vec3::ZERO);
+                        bases[node - first] = Basis::new(&world.transform.matrix3, world.color, drawn);
+                        let draws =
+                            drawn == CUSTOM || (drawn != NONE && !drawables.traits(drawn).states.is_empty());
+                        place.reach = match draws && world.visible && local.mask != 0 {
+                            true => reach(
+                                &world.transform.matrix3,
+                                content_bounds(node as u32, drawn, drawables, customs),
+                            ),
+                            false => f32::NAN,
+                        };
                     }
                 }
             }
@@ -126,38 +137,30 @@ impl Inherited {
     fn through(&self, local: &Local, position: Vec3) -> Self {
         Self {
             transform: self.transform * local.transform(position),
-            color: self.color * Vec4::from(local.color.clamped()),
+            color: if local.is_layer { Vec4::ONE } else { self.color * local.color.clamped_vec() },
             visible: self.visible && local.visible,
         }
     }
 }
 
 #[inline]
-fn reshape(
-    place: &mut Place,
-    basis: &mut Basis,
-    parent: &Inherited,
-    local: &Local,
+pub(super) fn content_bounds(
+    node: u32,
     drawn: u32,
     all: &Drawables,
-) {
-    let Inherited { transform: Affine3A { matrix3: axes, .. }, color, visible } =
-        parent.through(local, Vec3::ZERO);
-    *basis = Basis {
-        x: axes.x_axis.into(),
-        look: drawn,
-        y: axes.y_axis.into(),
-        tint: (color * 255.0 + 0.5).to_array().map(|channel| channel as u8),
-        z: axes.z_axis.into(),
-        padding: 0,
-    };
-    place.reach = match (drawn != NONE && visible && local.mask != 0).then(|| all.traits(drawn)) {
-        Some(traits) if traits.displaced => f32::INFINITY,
-        Some(traits) if !traits.states.is_empty() => {
-            let (center, half) =
-                (Vec3A::from(traits.bounds.center()), Vec3A::from(traits.bounds.size() / 2.0));
-            ((axes * center).abs() + axes.abs() * half).length()
-        }
-        _ => f32::NAN,
-    };
+    customs: &FastMap<u32, Custom>,
+) -> Option<Aabb> {
+    match drawn {
+        CUSTOM => customs[&node].0.bounds(),
+        _ => Some(all.traits(drawn)).filter(|traits| !traits.displaced).map(|traits| traits.bounds),
+    }
+}
+
+/// How far from a node's origin its bounds reach.
+#[inline]
+fn reach(axes: &Mat3A, bounds: Option<Aabb>) -> f32 {
+    bounds.map_or(f32::INFINITY, |bounds| {
+        let (center, half) = (Vec3A::from(bounds.center()), Vec3A::from(bounds.size() / 2.0));
+        ((*axes * center).abs() + axes.abs() * half).length()
+    })
 }

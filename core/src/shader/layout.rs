@@ -19,6 +19,8 @@ pub const PLACES_TABLE: usize = 1;
 pub const BASES_TABLE: usize = 2;
 /// The table slot with a [`Look`] for each distinct sprite.
 pub const LOOKS_TABLE: usize = 3;
+/// The table slot with the pieces: what is drawn that is not a node of its own. See [`InstanceKind`].
+pub const PIECES_TABLE: usize = 4;
 
 /// The vertex input locations of a mesh's position, normal, texture coordinates and colour.
 pub(crate) const MESH_LOCATIONS: [u32; 4] = [0, 1, 2, 3];
@@ -35,15 +37,25 @@ pub struct ViewBlock {
     pub world_to_clip: [f32; 16],
     /// Like `world_to_clip`, but x and y are pixels from the viewport's top left. Exact for a 2D view.
     pub world_to_pixels: [f32; 16],
+    /// From the space of quad and triangle pieces to the world's. The identity, except for a prebuilt batch.
+    pub pieces_to_world: [f32; 16],
     /// The camera's position with w = 1 or, if it is orthographic, its backward direction with w = 0.
     pub eye: [f32; 4],
-    /// Left, top, width and height in the target.
+    /// The plane whose distance from a point is the point's depth in scene units.
+    pub depth_plane: [f32; 4],
+    /// Where in the target the view's top left is, then the view's size.
     pub viewport: [f32; 4],
     /// The size of a pixel in clip space, with y negative.
     pub pixels_to_clip: [f32; 2],
+    /// The whole pixels of the view that lie left of, and above, the pass's viewport. A layer shows only a part.
+    pub shift: [f32; 2],
     /// In seconds.
     pub time: f32,
-    pub(crate) padding: f32,
+    /// Multiplies the colour of quad and triangle pieces: RGBA with straight alpha.
+    pub pieces_tint: [u8; 4],
+    /// Is added to the look of quad and triangle pieces.
+    pub pieces_look: u32,
+    pub(crate) padding: u32,
 }
 
 /// The lights that reach a view, directional ones first.
@@ -76,30 +88,85 @@ pub struct PassBlock {
     pub(crate) highlight: [f32; 3],
     pub(crate) shininess: f32,
     pub(crate) alpha_cutoff: f32,
-    pub(crate) padding: [f32; 3],
+    /// Where ids are drawn, that of instance 0.
+    pub(crate) first_id: u32,
+    pub(crate) padding: [u32; 2],
+    /// What a debug view draws instead of the shader's colour.
+    pub(crate) debug_color: [f32; 4],
 }
 
-/// One entry of the instance list: a node, and for a sprite the texture slot that holds its image.
+/// One entry of the instance list: a node or a piece, and for a sprite the texture slot that holds its image.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 pub struct Instance(u32);
 
-impl Instance {
-    const NODE_BITS: u32 = 28;
+/// What an [`Instance`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InstanceKind {
+    /// A node, with its [`Place`] and [`Basis`].
+    Node,
+    /// Four rows of pieces: a [`QuadPiece`] or, in a draw of meshes, a [`Place`] and a [`Basis`].
+    Quad,
+    /// A [`TrianglePiece`].
+    Triangle,
+    /// A [`QuadPiece`] whose corners are pixels of the view, at depth 0: a layer's picture, or a clip's cover.
+    ScreenQuad,
+}
 
-    pub(crate) fn new(node: u32, slot: u32) -> Self {
-        Self(node | slot << Self::NODE_BITS)
+impl Instance {
+    const INDEX_BITS: u32 = 27;
+    /// One more than the highest index.
+    pub(crate) const INDICES: usize = 1 << Self::INDEX_BITS;
+
+    pub(crate) fn new(kind: InstanceKind, index: u32, slot: u32) -> Self {
+        Self(index | (kind as u32 | slot << 2) << Self::INDEX_BITS)
     }
 
-    /// The index into the places and the bases.
-    pub fn node(self) -> usize {
-        (self.0 & ((1 << Self::NODE_BITS) - 1)) as usize
+    /// What it stands for.
+    pub fn kind(self) -> InstanceKind {
+        use InstanceKind::*;
+        [Node, Quad, Triangle, ScreenQuad][(self.0 >> Self::INDEX_BITS & 3) as usize]
+    }
+
+    /// A node's index into the places and the bases, or a piece's first row.
+    pub fn index(self) -> usize {
+        self.0 as usize % Self::INDICES
     }
 
     /// The texture slot.
     pub fn slot(self) -> usize {
-        (self.0 >> Self::NODE_BITS) as usize
+        (self.0 >> (Self::INDEX_BITS + 2)) as usize
     }
+}
+
+/// A row of a piece: a corner, and a word whose meaning the piece gives.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct PieceCorner {
+    /// Where it is, before [`ViewBlock::pieces_to_world`].
+    pub position: [f32; 3],
+    /// See [`QuadPiece`] and [`TrianglePiece`].
+    pub word: u32,
+}
+
+/// The top left, top right, bottom right and bottom left of a part of a frame, upright. It need not be a
+/// parallelogram.
+///
+/// Their words are: the tint, as RGBA with straight alpha; the part's offset in its look's area, as stored, with
+/// x in the low half; its size there, likewise, and not 0; and the index of the [`Look`], whose quad is not used.
+pub type QuadPiece = [PieceCorner; 4];
+
+/// A triangle that shows a frame. It takes the vertices of a sprite, and leaves the second three on one point.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct TrianglePiece {
+    /// Each one's word is its colour, as RGBA with straight alpha.
+    pub corners: [PieceCorner; 3],
+    /// Each corner's place in the upright frame, from 0 to 1.
+    pub uvs: [[f32; 2]; 3],
+    pub(crate) padding: u32,
+    /// The index of the [`Look`], whose quad is not used.
+    pub look: u32,
 }
 
 /// Where a node is. It lies apart from the [`Basis`] because it changes more often, and culling reads only it.
@@ -127,6 +194,14 @@ pub struct Basis {
     /// The z axis.
     pub z: [f32; 3],
     pub(crate) padding: u32,
+}
+
+impl Basis {
+    #[inline]
+    pub(crate) fn new(axes: &glam::Mat3A, color: glam::Vec4, look: u32) -> Self {
+        let tint = crate::color::pack(color).to_le_bytes();
+        Self { x: axes.x_axis.into(), look, y: axes.y_axis.into(), tint, z: axes.z_axis.into(), padding: 0 }
+    }
 }
 
 /// What a sprite shows, shared by all sprites that show the same.

@@ -82,6 +82,8 @@ impl Shader {
 pub(crate) enum Shading {
     Unlit,
     Phong,
+    Mirror,
+    Reflective,
     Custom(Shader),
 }
 
@@ -90,6 +92,8 @@ impl Shading {
         match self {
             Self::Unlit => UNLIT,
             Self::Phong => PHONG,
+            Self::Mirror => include_str!("wgsl/mirror.wgsl"),
+            Self::Reflective => include_str!("wgsl/reflective.wgsl"),
             Self::Custom(shader) => shader.source(),
         }
     }

@@ -77,3 +77,24 @@ fn textures_that_share_a_sampler_take_the_first_ones_state() {
     let program = Program::new(source, Variant::default()).unwrap();
     assert_eq!([1, 2].map(|slot| program.sampler_of(slot)), [1, 1]);
 }
+
+#[test]
+fn every_feature_compiles_for_sprites_and_meshes() {
+    let everything =
+        Variant::PIECES | Variant::MANY_IMAGES | Variant::MIPMAPS | Variant::TEXTURED | Variant::BACK_FACES;
+    let outputs = [
+        Variant::SHAPE,
+        Variant::BATCH_COLORS,
+        Variant::OVERDRAW,
+        Variant::DATA,
+        Variant::DATA | Variant::IDS,
+    ];
+    for shape in [Variant::SPRITES, Variant::VERTEX_COLORS] {
+        for variant in outputs.into_iter().flat_map(|output| [shape | output, shape | output | everything]) {
+            assert_eq!(Program::new(PHONG, variant).err(), None, "{variant:?}");
+        }
+        for shading in [Shading::Mirror, Shading::Reflective] {
+            assert_eq!(Program::new(shading.source(), shape | Variant::TEXTURED).err(), None);
+        }
+    }
+}

@@ -4,7 +4,7 @@ use super::layout::SPRITE_IMAGES;
 
 /// A set of features of the engine's WGSL.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Variant(u16);
+pub struct Variant(u32);
 
 macro_rules! features {
     ($($(#[$doc:meta])* $name:ident = $bit:literal,)*) => {
@@ -48,6 +48,20 @@ features! {
     LOCAL_LIGHTS = 11,
     /// Never calls the source's functions, so that their signatures can be checked first.
     DECLARATIONS = 12,
+    /// Some instances are pieces rather than nodes.
+    PIECES = 13,
+    /// Draws the shape of a clip, which no tint changes.
+    SHAPE = 14,
+    /// The target holds colours above 1.
+    HIGH_RANGE = 15,
+    /// Draws the pass's debug colour, thinned by the shader's alpha.
+    BATCH_COLORS = 16,
+    /// Draws the pass's debug colour.
+    OVERDRAW = 17,
+    /// Draws the bytes of a 32-bit word, where the shader's colour is at least half opaque: by default, depth.
+    DATA = 18,
+    /// That word is the instance's id.
+    IDS = 19,
 }
 
 impl Variant {
@@ -74,14 +88,14 @@ impl Variant {
             false => include_str!("wgsl/mesh.wgsl"),
         };
         let parts = [include_str!("wgsl/common.wgsl"), include_str!("wgsl/lighting.wgsl"), shape];
-        let (mut source, mut kept) = (String::new(), true);
+        let (mut source, mut conditions) = (String::new(), Vec::new());
         for line in parts.into_iter().flat_map(str::lines) {
             match (line, line.strip_prefix("#if ")) {
-                (_, Some(feature)) => kept = self.has(Self::named(feature)),
-                ("#else", _) => kept = !kept,
-                ("#endif", _) => kept = true,
-                _ if kept => source.extend([line, "\n"]),
-                _ => {}
+                (_, Some(feature)) => conditions.push(self.has(Self::named(feature))),
+                ("#else", _) => conditions.last_mut().into_iter().for_each(|holds| *holds = !*holds),
+                ("#endif", _) => drop(conditions.pop()),
+                _ if conditions.contains(&false) => {}
+                _ => source.extend([line, "\n"]),
             }
         }
         source

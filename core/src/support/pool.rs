@@ -45,6 +45,31 @@ impl<T> Pool<T> {
         self.items.binary_search_by_key(&key, |item| item.0).ok()
     }
 
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn at(&self, position: usize) -> &T {
+        &self.items[position].1
+    }
+
+    pub fn at_mut(&mut self, position: usize) -> &mut T {
+        &mut self.items[position].1
+    }
+
+    pub fn key_at(&self, position: usize) -> Key {
+        self.items[position].0
+    }
+
+    pub fn last_key(&self) -> Option<Key> {
+        self.items.last().map(|item| item.0)
+    }
+
+    /// The key of the item that came next after one that may be gone, or of the first item.
+    pub fn key_after(&self, key: Option<Key>) -> Option<Key> {
+        self.items.get(self.items.partition_point(|item| Some(item.0) <= key)).map(|item| item.0)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.items.iter().map(|item| &item.1)
     }

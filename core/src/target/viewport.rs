@@ -1,8 +1,13 @@
 //! Viewports: a camera's picture in an area of a target.
 
-use crate::{Color, NodeId, Rect, SceneId};
+use glam::Vec2;
 
-/// An area of a target, and what is drawn there. Depth starts afresh in each.
+use super::cube::Face;
+use super::{Design, RenderTarget, Scaling};
+use crate::content::Lens;
+use crate::{Color, Error, NodeId, Rect, Result, SceneId};
+
+/// An area of a target, and what is drawn there.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewport {
     /// The scene; `None` for the root's main one.
@@ -15,12 +20,45 @@ pub struct Viewport {
     pub z: i32,
     /// What fills the area first; `None` keeps what is there.
     pub background: Option<Color>,
+    /// Whether depth starts afresh, as it does by default. If not, it is tested against what was drawn before.
+    pub clear_depth: bool,
+    /// Only nodes whose mask shares a bit with this one, and with the camera's, are drawn. All bits by default.
+    pub mask: u32,
+    /// Whether the queue groups from [`OVERLAY`](crate::queue_group::OVERLAY) up are drawn; by default they are.
+    pub overlays: bool,
+    /// Whether its target's updates draw it. If not, [`Root::update_viewport`](crate::Root::update_viewport) does,
+    /// over the target's background unless it has its own, and updates leave its area alone.
+    pub auto_update: bool,
+    /// Sorts what is transparent from near to far, rather than from far to near.
+    pub near_to_far: bool,
+    /// The design resolution of the 2D view.
+    pub design: Option<Design>,
+    /// The width over the height of what a 3D camera sees, if that is not to follow the area.
+    pub aspect: Option<f32>,
+    /// A node whose xy plane is a mirror: the viewport shows what the camera would see in it.
+    pub mirror: Option<NodeId>,
+    pub(crate) face: Option<Face>,
 }
 
 impl Viewport {
     /// The main scene in the 2D view, over the whole target and its background.
     pub const fn new() -> Self {
-        Self { scene: None, camera: None, rect: [0.0, 0.0, 1.0, 1.0], z: 0, background: None }
+        Self {
+            scene: None,
+            camera: None,
+            rect: [0.0, 0.0, 1.0, 1.0],
+            z: 0,
+            background: None,
+            clear_depth: true,
+            mask: u32::MAX,
+            overlays: true,
+            auto_update: true,
+            near_to_far: false,
+            design: None,
+            aspect: None,
+            mirror: None,
+            face: None,
+        }
     }
 
     /// Shows another scene than the main one.
@@ -46,6 +84,51 @@ impl Viewport {
     /// Fills the area with a colour first.
     pub fn background(self, color: Color) -> Self {
         Self { background: Some(color), ..self }
+    }
+
+    /// Keeps the depth that earlier viewports left.
+    pub fn keep_depth(self) -> Self {
+        Self { clear_depth: false, ..self }
+    }
+
+    /// Sets the mask.
+    pub fn mask(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Shows or leaves out the overlay queue groups.
+    pub fn overlays(self, overlays: bool) -> Self {
+        Self { overlays, ..self }
+    }
+
+    /// Leaves it to [`Root::update_viewport`](crate::Root::update_viewport) to draw it.
+    pub fn manual(self) -> Self {
+        Self { auto_update: false, ..self }
+    }
+
+    /// Gives the 2D view a fixed size in its own units.
+    pub fn design(self, width: f32, height: f32, scaling: Scaling) -> Self {
+        Self { design: Some(Design { size: Vec2::new(width, height), scaling }), ..self }
+    }
+
+    /// Shows what the camera would see in a mirror that lies in a node's xy plane, with no overlays and nothing
+    /// that is behind the mirror. Give the node [`Pass::mirror`](crate::Pass::mirror) of the target's texture,
+    /// and this viewport the aspect of the one that looks at it.
+    pub fn mirror(self, plane: NodeId) -> Self {
+        Self { mirror: Some(plane), overlays: false, ..self }
+    }
+
+    /// The part of the target that is drawn, and how the camera's picture lies in it.
+    pub(crate) fn framing(&self, target: &RenderTarget) -> Result<(Rect, Lens)> {
+        let is_positive = |number: f32| number > 0.0 && number.is_finite();
+        if !(is_positive(target.scale) && self.aspect.is_none_or(is_positive)) {
+            return Err(Error::Projection("the target's scale and the viewport's aspect must be above 0"));
+        }
+        let area = self.area(target.area());
+        let size = Vec2::new(area.width as f32, area.height as f32);
+        let plain = (area, Lens { size, scale: Vec2::splat(target.scale), origin: Vec2::ZERO, aspect: None });
+        let (area, lens) = self.design.map_or(Ok(plain), |design| design.frame(area))?;
+        Ok((area, Lens { aspect: self.aspect, ..lens }))
     }
 
     /// Each edge is rounded on its own, so that neighbours meet exactly.

@@ -31,12 +31,11 @@ fn tercet_reflected(normal: vec3f, to_eye: vec3f, to_light: vec3f) -> vec2f {
 
 /// `color` under the scene's lights, at the fragment's position and normal.
 fn lit(input: Fragment, color: vec4f) -> vec4f {
-    let to_eye = tercet_unit(tercet_to_eye(input.position));
     var diffuse = tercet_lights.ambient.rgb;
     var highlight = vec3f(0.0);
     for (var i = 0u; i < tercet_lights.directional; i++) {
         let light = tercet_lights.list[i];
-        let strength = tercet_reflected(input.normal, to_eye, light.back);
+        let strength = tercet_reflected(input.normal, input.to_eye, light.back);
         diffuse += light.color * strength.x;
         highlight += light.color * strength.y;
     }
@@ -47,7 +46,7 @@ fn lit(input: Fragment, color: vec4f) -> vec4f {
         let to_light = tercet_unit(offset);
         let reach = dot(offset, offset) * light.inverse_range_squared;
         let cone = saturate(dot(to_light, light.back) * light.cone_scale + light.cone_offset);
-        let strength = tercet_reflected(input.normal, to_eye, to_light) * (saturate(1.0 - reach * reach) * cone * cone);
+        let strength = tercet_reflected(input.normal, input.to_eye, to_light) * (saturate(1.0 - reach * reach) * cone * cone);
         diffuse += light.color * strength.x;
         highlight += light.color * strength.y;
     }
@@ -56,9 +55,12 @@ fn lit(input: Fragment, color: vec4f) -> vec4f {
 #if HIGHLIGHT
     rgb += tercet_color(vec4f(highlight * tercet_pass.highlight, color.a)).rgb;
 #endif
+#if HIGH_RANGE
+#else
 #if PREMULTIPLIED
     // A surface is at most white before its alpha thins it.
     rgb = min(rgb, vec3f(color.a));
+#endif
 #endif
     return vec4f(rgb, color.a);
 }

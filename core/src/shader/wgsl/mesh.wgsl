@@ -18,6 +18,9 @@ struct TercetVaryings {
 #else
     @location(3) @interpolate(flat, either) color: vec4f,
 #endif
+#if IDS
+    @location(4) @interpolate(flat, either) id: u32,
+#endif
 }
 
 /// The material's colour texture; white if it has none.
@@ -34,12 +37,27 @@ fn image_size() -> vec2f {
     return vec2f(textureDimensions(tercet_image_0));
 }
 
+fn tercet_placed(instance: TercetInstance) -> TercetNode {
+#if PIECES
+    if instance.kind != TERCET_NODE {
+        let row = instance.index;
+        return tercet_node_of_rows(
+            tercet_piece_row(row),
+            tercet_piece_row(row + 1u),
+            tercet_piece_row(row + 2u),
+            tercet_piece_row(row + 3u),
+        );
+    }
+#endif
+    return tercet_node(instance.index);
+}
+
 @vertex
 fn tercet_vertex(@builtin(instance_index) index: u32, attributes: TercetAttributes) -> TercetVaryings {
-    let instance = tercet_instance(index);
+    let node = tercet_placed(tercet_instance(index));
     let local = tercet_displaced(Vertex(attributes.position, attributes.normal, attributes.uv, tercet_view.time));
-    let axes = instance.axes;
-    let position = axes * local.position + instance.origin;
+    let axes = node.axes;
+    let position = axes * local.position + node.origin;
 
     // The cofactors are the inverse transpose times the determinant, of which only the sign matters.
     let cofactors = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
@@ -47,11 +65,20 @@ fn tercet_vertex(@builtin(instance_index) index: u32, attributes: TercetAttribut
     let normal = tercet_unit(cofactors * local.normal) * side;
 
 #if VERTEX_COLORS
-    let color = tercet_color(instance.tint * attributes.color);
+    let color = tercet_tinted(node.tint * attributes.color);
 #else
-    let color = tercet_color(instance.tint);
+    let color = tercet_tinted(node.tint);
 #endif
-    return TercetVaryings(tercet_view.world_to_clip * vec4f(position, 1.0), local.uv, normal, position, color);
+    return TercetVaryings(
+        tercet_view.world_to_clip * vec4f(position, 1.0),
+        local.uv,
+        normal,
+        position,
+        color,
+#if IDS
+        tercet_pass.first_id + index,
+#endif
+    );
 }
 
 @fragment
@@ -65,6 +92,10 @@ fn tercet_fragment(
 #if BACK_FACES
     normal *= select(-1.0, 1.0, front);
 #endif
-    let pixel = varyings.clip.xy - tercet_view.viewport.xy;
-    return tercet_shade(Fragment(varyings.uv, varyings.color, varyings.position, normal, pixel, tercet_view.time));
+    let input = tercet_input(varyings.clip, varyings.uv, varyings.color, varyings.position, normal);
+#if IDS
+    return tercet_output(input, tercet_shade(input), varyings.id);
+#else
+    return tercet_output(input, tercet_shade(input), 0u);
+#endif
 }

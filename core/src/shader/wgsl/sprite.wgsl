@@ -12,6 +12,9 @@
 const TERCET_ROTATED = 1u;
 const TERCET_NEAREST = 2u;
 const TERCET_ADDITIVE = 4u;
+// Added to the look's flags here.
+const TERCET_ON_SCREEN = 8u;
+const TERCET_SMOOTH = 16u;
 
 struct TercetVaryings {
     @builtin(position) @invariant clip: vec4f,
@@ -22,6 +25,13 @@ struct TercetVaryings {
     @location(4) @interpolate(flat, either) area: vec4f,
     // The look's flags, and the texture slot above them.
     @location(5) @interpolate(flat, either) flags: u32,
+#if PIECES
+    // Only triangles take this one: interpolating equal colours need not give that very colour.
+    @location(6) smooth_color: vec4f,
+#endif
+#if IDS
+    @location(7) @interpolate(flat, either) id: u32,
+#endif
 }
 
 // The sprite being drawn, for `image` to read.
@@ -50,7 +60,9 @@ fn tercet_fetch(sheet: texture_2d<f32>, texel: vec2f) -> vec4f {
 #else
     let margin = vec2f(0.5);
 #endif
-    let uv = (area.xy + clamp(texel, margin, area.zw - margin)) / vec2f(textureDimensions(sheet));
+    // In whole steps of the filter the sum is exact, so a frame looks the same wherever in a page it lies.
+    let within = floor(clamp(texel, margin, area.zw - margin) * 256.0 + 0.5) * (1.0 / 256.0);
+    let uv = (area.xy + within) / vec2f(textureDimensions(sheet));
     return textureSampleLevel(sheet, tercet_sampler, uv, tercet_sprite.level);
 }
 
@@ -87,30 +99,108 @@ fn tercet_snapped(pixels: vec2f) -> vec2f {
     return (steps - select(vec2f(0.0), vec2f(1.0), on_center)) * (1.0 / 256.0);
 }
 
+// One vertex of a sprite or a piece.
+struct TercetCorner {
+    // In world space, but for a screen quad.
+    position: vec3f,
+    across: vec3f,
+    uv: vec2f,
+    tint: vec4f,
+    look: u32,
+    // The part of the look's area that is shown; all of it if the size is 0.
+    part: vec4f,
+}
+
+// One bit for each of the six vertices says whether it is at the far end of u, and of v.
+fn tercet_far_ends(number: u32) -> vec2<bool> {
+    return ((vec2u(0x26u, 0x32u) >> vec2u(number)) & vec2u(1u)) != vec2u(0u);
+}
+
+fn tercet_node_corner(index: u32, number: u32) -> TercetCorner {
+    let node = tercet_node(index);
+    let quad = bitcast<vec4f>(textureLoad(tercet_looks, tercet_row(3u * node.look), 0));
+    let far = tercet_far_ends(number);
+    let corner = vec3f(select(quad.xy, quad.zw, far), 0.0);
+    let local = tercet_displaced(Vertex(corner, vec3f(0.0, 0.0, 1.0), vec2f(far), tercet_view.time));
+    let position = node.axes * local.position + node.origin;
+    return TercetCorner(position, cross(node.axes[0], node.axes[1]), local.uv, node.tint, node.look, vec4f(0.0));
+}
+
+fn tercet_piece_position(row: vec4u) -> vec3f {
+    return (tercet_view.pieces_to_world * vec4f(bitcast<vec3f>(row.xyz), 1.0)).xyz;
+}
+
+fn tercet_piece_corner(instance: TercetInstance, number: u32) -> TercetCorner {
+    let a = tercet_piece_row(instance.index);
+    let b = tercet_piece_row(instance.index + 1u);
+    let c = tercet_piece_row(instance.index + 2u);
+    let d = tercet_piece_row(instance.index + 3u);
+    let far = tercet_far_ends(number);
+    var own = select(select(a, b, far.x), select(d, c, far.x), far.y);
+    var corner = TercetCorner(vec3f(0.0), vec3f(0.0), vec2f(far), tercet_bytes(a.w), d.w, vec4f(0.0));
+    if instance.kind == TERCET_TRIANGLE {
+        let e = tercet_piece_row(instance.index + 4u);
+        own = select(select(a, b, number == 1u), c, number == 2u);
+        corner.uv = bitcast<vec2f>(select(select(d.xy, d.zw, number == 1u), e.xy, number == 2u));
+        corner.tint = tercet_bytes(own.w);
+        corner.look = e.w;
+    } else {
+        corner.part = vec4f((vec4u(b.w, b.w, c.w, c.w) >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu));
+    }
+    let first = tercet_piece_position(a);
+    corner.across = cross(tercet_piece_position(b) - first, tercet_piece_position(c) - first);
+    let moved = tercet_displaced(Vertex(tercet_piece_position(own), tercet_unit(corner.across), corner.uv, tercet_view.time));
+    corner.position = moved.position;
+    corner.uv = moved.uv;
+    corner.tint *= tercet_bytes(tercet_view.pieces_tint);
+    corner.look += tercet_view.pieces_look;
+    return corner;
+}
+
+fn tercet_corner(instance: TercetInstance, number: u32) -> TercetCorner {
+#if PIECES
+    if instance.kind != TERCET_NODE {
+        return tercet_piece_corner(instance, number);
+    }
+#endif
+    return tercet_node_corner(instance.index, number);
+}
+
 @vertex
 fn tercet_vertex(@builtin(vertex_index) index: u32) -> TercetVaryings {
     let sprite = index / 6u;
     let instance = tercet_instance(sprite);
-    let quad = bitcast<vec4f>(textureLoad(tercet_looks, tercet_row(3u * instance.look), 0));
-    let area = bitcast<vec4f>(textureLoad(tercet_looks, tercet_row(3u * instance.look + 1u), 0));
-    let flags = textureLoad(tercet_looks, tercet_row(3u * instance.look + 2u), 0).x;
+    let corner = tercet_corner(instance, index - 6u * sprite);
+    var area = bitcast<vec4f>(textureLoad(tercet_looks, tercet_row(3u * corner.look + 1u), 0));
+    var flags = textureLoad(tercet_looks, tercet_row(3u * corner.look + 2u), 0).x | (instance.slot << 8u);
+    var projected = tercet_view.world_to_pixels * vec4f(corner.position, 1.0);
+#if PIECES
+    area = select(area, vec4f(area.xy + corner.part.xy, corner.part.zw), corner.part.z > 0.0);
+    flags |= select(0u, TERCET_SMOOTH, instance.kind == TERCET_TRIANGLE);
+    flags |= select(0u, TERCET_ON_SCREEN, instance.kind == TERCET_SCREEN_QUAD);
+    projected = select(projected, vec4f(corner.position, 1.0), instance.kind == TERCET_SCREEN_QUAD);
+#endif
 
-    // One bit for each of the six corners says whether it is at the far end of u, and of v.
-    let far = ((vec2u(0x26u, 0x32u) >> vec2u(index - 6u * sprite)) & vec2u(1u)) != vec2u(0u);
-    let corner = vec3f(select(quad.xy, quad.zw, far), 0.0);
-    let local = tercet_displaced(Vertex(corner, vec3f(0.0, 0.0, 1.0), vec2f(far), tercet_view.time));
-    let position = instance.axes * local.position + instance.origin;
-
-    let projected = tercet_view.world_to_pixels * vec4f(position, 1.0);
     let w = projected.w;
     let in_reach = all(abs(projected.xy) < vec2f(32768.0 * w));
-    let pixels = select(projected.xy, tercet_snapped(projected.xy / w) * w, in_reach);
-    let clip = vec4f(pixels * tercet_view.pixels_to_clip + vec2f(-w, w), projected.z, w);
-
-    let across = tercet_unit(cross(instance.axes[0], instance.axes[1]));
-    let normal = select(across, -across, dot(across, tercet_to_eye(instance.origin)) < 0.0);
-    let color = tercet_color(instance.tint);
-    return TercetVaryings(clip, local.uv, position, normal, color, area, flags | (instance.slot << 8u));
+    let pixels = select(projected.xy, tercet_snapped(projected.xy / w) * w, in_reach) - tercet_view.shift * w;
+    let across = tercet_unit(corner.across);
+    let color = tercet_tinted(corner.tint);
+    return TercetVaryings(
+        vec4f(pixels * tercet_view.pixels_to_clip + vec2f(-w, w), projected.z, w),
+        corner.uv,
+        corner.position,
+        select(across, -across, dot(across, tercet_to_eye(corner.position)) < 0.0),
+        color,
+        area,
+        flags,
+#if PIECES
+        color,
+#endif
+#if IDS
+        tercet_pass.first_id + sprite,
+#endif
+    );
 }
 
 @fragment
@@ -124,10 +214,33 @@ fn tercet_fragment(varyings: TercetVaryings) -> @location(0) vec4f {
     tercet_sprite.level = 0.5 * log2(max(stretch, 1.0));
 #endif
 
-    let pixel = varyings.clip.xy - tercet_view.viewport.xy;
-    let color = tercet_shade(
-        Fragment(varyings.uv, varyings.color, varyings.position, varyings.normal, pixel, tercet_view.time),
-    );
+    var tint = varyings.color;
+#if PIECES
+    tint = select(tint, varyings.smooth_color, (varyings.flags & TERCET_SMOOTH) != 0u);
+#endif
+    let input = tercet_input(varyings.clip, varyings.uv, tint, varyings.position, varyings.normal);
+    let color = tercet_shade(input);
+    var output = color;
+    // A layer's picture already holds what is wanted of its contents.
+    let is_layer = (varyings.flags & TERCET_ON_SCREEN) != 0u;
+#if DATA
+    if is_layer {
+        output = image(varyings.uv);
+        if all(output == vec4f(0.0)) {
+            discard;
+        }
+        return output;
+    }
+#endif
+#if IDS
+    output = tercet_output(input, color, varyings.id);
+#else
+    output = select(tercet_output(input, color, 0u), color, is_layer);
+#endif
+#if DATA
+    return output;
+#else
     // With premultiplied colour, adding is alpha blending with no alpha, so the two share a draw.
-    return vec4f(color.rgb, select(color.a, 0.0, (varyings.flags & TERCET_ADDITIVE) != 0u));
+    return vec4f(output.rgb, select(output.a, 0.0, (varyings.flags & TERCET_ADDITIVE) != 0u));
+#endif
 }

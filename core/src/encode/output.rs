@@ -1,0 +1,100 @@
+//! What a pass writes, and the pipeline that a batch needs for that.
+
+use super::PassSource;
+use crate::batch::Batch;
+use crate::render_system::{PixelFormat, RasterState, Stencil, Winding};
+use crate::resident::PipelineKey;
+use crate::scene::{DrawState, Geometry};
+use crate::shader::Variant;
+use crate::{Blend, Cull, Depth};
+
+/// A picture of the engine's work, in place of the scene's colours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DebugView {
+    /// The scene itself.
+    #[default]
+    Off,
+    /// Each draw call in a colour of its own.
+    Batches,
+    /// On black, each fragment that passes the depth test adds (32, 16, 8) of 255: red, then yellow, then white.
+    Overdraw,
+}
+
+/// Something other than colour that a target can record for each pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Plane {
+    Depth,
+    Ids,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Output {
+    Picture(DebugView),
+    /// A 32-bit word in the four bytes of an ordinary 8-bit target, which every device can read back exactly.
+    Plane(Plane),
+}
+
+impl Output {
+    pub(super) fn debug_color(self, draw: usize) -> [f32; 4] {
+        if self == Self::Picture(DebugView::Overdraw) {
+            return [32.0 / 255.0, 16.0 / 255.0, 8.0 / 255.0, 0.0];
+        }
+        // Steps of the golden ratio round the hues keep neighbouring draws far apart.
+        let hue = (draw as f64 * 0.618_033_988_75).fract() as f32 * 6.0;
+        let channel = |offset: f32| 0.2 + 0.8 * (((hue + offset) % 6.0 - 3.0).abs() - 1.0).clamp(0.0, 1.0);
+        [channel(0.0), channel(4.0), channel(2.0), 1.0]
+    }
+}
+
+pub(super) fn is_premultiplied(state: &DrawState) -> bool {
+    state.blend != Blend::Opaque || matches!(state.geometry, Geometry::Sprites { .. })
+}
+
+pub(super) fn pipeline_key(
+    source: &PassSource,
+    batch: &Batch,
+    state: &DrawState,
+    local_lights: bool,
+) -> PipelineKey {
+    let (pass, clip) = (&state.pass, batch.key.clip);
+    let is_shape = matches!(clip.stencil, Stencil::Raise | Stencil::Lower);
+    let (output, blend) = match source.output {
+        _ if is_shape => (Variant::SHAPE, Blend::Opaque),
+        Output::Picture(DebugView::Off) => (Variant::default(), state.blend),
+        Output::Picture(DebugView::Batches) => (Variant::BATCH_COLORS, Blend::Alpha),
+        Output::Picture(DebugView::Overdraw) => (Variant::OVERDRAW, Blend::Add),
+        Output::Plane(Plane::Depth) => (Variant::DATA, Blend::Opaque),
+        Output::Plane(Plane::Ids) => (Variant::DATA | Variant::IDS, Blend::Opaque),
+    };
+    let geometry = match &state.geometry {
+        &Geometry::Sprites { mipmaps } => Variant::SPRITES
+            .with(Variant::MIPMAPS, mipmaps)
+            .with(Variant::MANY_IMAGES, batch.images().len() > 1),
+        Geometry::Mesh(mesh) => Variant::default()
+            .with(Variant::TEXTURED, pass.texture.is_some())
+            .with(Variant::VERTEX_COLORS, !mesh.data().colors.is_empty())
+            .with(Variant::BACK_FACES, pass.cull != Cull::Back),
+    };
+    let lit = pass.shading.is_lit();
+    let variant = (output | geometry)
+        .with(Variant::PIECES, batch.has_pieces)
+        .with(Variant::DISPLACED, pass.shading.displaces())
+        .with(Variant::PREMULTIPLIED, is_premultiplied(state))
+        .with(Variant::OPAQUE, state.blend == Blend::Opaque)
+        .with(Variant::ALPHA_TEST, pass.block.alpha_cutoff > 0.0 || f32::from_bits(clip.threshold) > 0.0)
+        .with(Variant::HIGHLIGHT, lit && pass.block.highlight != [0.0; 3])
+        .with(Variant::LOCAL_LIGHTS, lit && local_lights)
+        .with(Variant::HIGH_RANGE, lit && source.format == PixelFormat::Rgba16Float);
+    let is_reversed = batch.key.mirrored != source.inspect.view.mirrored;
+    PipelineKey {
+        variant,
+        state: RasterState {
+            blend,
+            depth: if is_shape { Depth::Off } else { state.depth },
+            cull: pass.cull,
+            front: if is_reversed { Winding::Clockwise } else { Winding::CounterClockwise },
+            stencil: clip.stencil,
+        },
+        stock_sprites: state.is_stock && output == Variant::default(),
+    }
+}

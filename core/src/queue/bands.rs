@@ -1,0 +1,127 @@
+//! The bands of a queue, and the order inside those that depend on the camera.
+
+use std::ops::Range;
+
+use super::sort::{Sorter, ordered_bits};
+use super::{Inspector, Item};
+
+/// The parts of one priority of one queue group, in draw order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Band {
+    /// Global z below 0.
+    Behind,
+    Solid,
+    /// Transparent, but marked as needing no sorting.
+    Unsorted,
+    Transparent,
+    /// 2D.
+    Flat,
+    /// Global z above 0.
+    InFront,
+}
+
+impl Band {
+    pub const ALL: [Self; 6] =
+        [Self::Behind, Self::Solid, Self::Unsorted, Self::Transparent, Self::Flat, Self::InFront];
+    pub const SPATIAL: [Self; 3] = [Self::Solid, Self::Unsorted, Self::Transparent];
+}
+
+#[derive(Default)]
+pub(super) struct BandSorter {
+    sorter: Sorter<Item>,
+    solids: Vec<Item>,
+    /// For each draw state and winding, its place in `groups` if it has one.
+    group_of: Vec<u32>,
+    groups: Vec<SolidGroup>,
+}
+
+/// The solids that can share a draw.
+struct SolidGroup {
+    state: usize,
+    nearest: u16,
+}
+
+impl BandSorter {
+    /// Sorts the items from `start`, and calls `stretch` with each range that is to be drawn and its one pass,
+    /// or `None` for all passes together.
+    pub fn sort(
+        &mut self,
+        band: Band,
+        inspect: Inspector,
+        items: &mut Vec<Item>,
+        start: usize,
+        mut stretch: impl FnMut(Range<usize>, Option<usize>),
+    ) {
+        match band {
+            Band::Solid => return self.sort_solids(inspect, items, start, stretch),
+            Band::Unsorted => {
+                let created = |item: &Item| inspect.traits(*item).material_created;
+                let oldest = items[start..].iter().filter_map(created).min();
+                let age = |item: &Item| {
+                    created(item).zip(oldest).map_or(0, |(own, oldest)| (own - oldest).as_nanos() as u64)
+                };
+                self.sorter.load(items.drain(start..).map(|item| (age(&item), item)));
+            }
+            Band::Transparent => {
+                let flip = if inspect.view.near_to_far { 0 } else { u32::MAX };
+                self.sorter
+                    .load(items.drain(start..).map(|item| (u64::from(distance(inspect, item) ^ flip), item)));
+            }
+            Band::Behind | Band::Flat | Band::InFront => return stretch(start..items.len(), None),
+        }
+        items.extend(self.sorter.sorted());
+        stretch(start..items.len(), None);
+    }
+
+    /// By pass index, then by this key:
+    ///
+    /// ```text
+    /// 63             48 47                           16 15             0
+    /// group's distance | group, in order of appearance | own distance
+    /// ```
+    ///
+    /// So each group is one draw, and both groups and their members go roughly front to back.
+    fn sort_solids(
+        &mut self,
+        inspect: Inspector,
+        items: &mut Vec<Item>,
+        start: usize,
+        mut stretch: impl FnMut(Range<usize>, Option<usize>),
+    ) {
+        self.solids.clear();
+        self.solids.extend(items.drain(start..));
+        self.group_of
+            .resize(self.group_of.len().max(2 * inspect.scene.drawables.states.id_limit()), u32::MAX);
+        for pass in 0.. {
+            self.solids.retain(|&item| pass < inspect.traits(item).states.len());
+            if self.solids.is_empty() {
+                break;
+            }
+            self.sorter.load(self.solids.iter().map(|&item| {
+                let state =
+                    2 * inspect.traits(item).states[pass] as usize + usize::from(inspect.is_mirrored(item));
+                if self.group_of[state] == u32::MAX {
+                    self.group_of[state] = self.groups.len() as u32;
+                    self.groups.push(SolidGroup { state, nearest: u16::MAX });
+                }
+                let (group, distance) = (self.group_of[state], (distance(inspect, item) >> 16) as u16);
+                let nearest = &mut self.groups[group as usize].nearest;
+                *nearest = distance.min(*nearest);
+                (u64::from(group) << 16 | u64::from(distance), item)
+            }));
+            for key in self.sorter.keys_mut() {
+                *key |= u64::from(self.groups[(*key >> 16) as usize].nearest) << 48;
+            }
+            self.groups.drain(..).for_each(|group| self.group_of[group.state] = u32::MAX);
+            let first = items.len();
+            items.extend(self.sorter.sorted());
+            stretch(first..items.len(), Some(pass));
+        }
+    }
+}
+
+/// To the centre of the item's bounds, as an integer of the same order.
+#[inline]
+fn distance(inspect: Inspector, item: Item) -> u32 {
+    ordered_bits(inspect.view.distance(inspect.center(item)))
+}

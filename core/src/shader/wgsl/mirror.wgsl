@@ -1,0 +1,3 @@
+fn fragment(input: Fragment) -> vec4f {
+    return image(input.screen) * input.color;
+}
