@@ -16,6 +16,8 @@ mod tile;
 
 pub use simd::SimdCap;
 
+use std::sync::Arc;
+
 use fearless_simd::Level;
 use tercet_core::render_system::*;
 use tercet_core::{Image, Workers};
@@ -41,6 +43,7 @@ pub struct SoftRenderSystem {
     store: Store,
     /// A target that is sampled also has a texture of the same id.
     targets: Slots<TextureId, Target>,
+    reads: Slots<ReadId, Vec<u32>>,
     rasterizer: Rasterizer,
 }
 
@@ -57,6 +60,8 @@ impl SoftRenderSystem {
                 if threads == 1 { "" } else { "s" }
             ),
             hardware: false,
+            presents: false,
+            half_float: false,
             max_texture_size: Image::MAX_SIZE,
             max_table_rows: 1 << 28,
             shares_memory: true,
@@ -67,6 +72,7 @@ impl SoftRenderSystem {
             level,
             store: Store::default(),
             targets: Slots::default(),
+            reads: Slots::default(),
             rasterizer: Rasterizer::default(),
         }
     }
@@ -92,9 +98,9 @@ impl RenderSystem for SoftRenderSystem {
     fn create_texture(&mut self, id: TextureId, desc: &TextureDesc) -> DeviceResult<()> {
         match desc.kind {
             TextureKind::Image => self.store.textures.insert(id, Texture::new(desc)?),
-            TextureKind::ColorTarget => self.targets.insert(id, Target::new(desc)?),
+            TextureKind::ColorTarget(_) => self.targets.insert(id, Target::new(desc)?),
             // Depth lives only while its tile is drawn.
-            TextureKind::DepthTarget => {}
+            TextureKind::DepthTarget { .. } => {}
         }
         Ok(())
     }
@@ -153,7 +159,7 @@ impl RenderSystem for SoftRenderSystem {
             let target = &mut self.targets[pass.color];
             self.rasterizer.draw(
                 &Pass::new(self.level, frame, pass, &self.store, target.grid),
-                pass.clear,
+                pass.clear.map(|color| color.map(|channel| (channel * 255.0 + 0.5) as u8)),
                 target,
             );
         }
@@ -164,11 +170,35 @@ impl RenderSystem for SoftRenderSystem {
         Ok(())
     }
 
-    fn read_pixels(&mut self, id: TextureId, mut rgba: &mut [u8]) -> DeviceResult<()> {
-        for (_, pixels) in self.targets[id].spans() {
-            let bytes = bytemuck::cast_slice(pixels);
-            rgba.split_off_mut(..bytes.len()).unwrap_or_default().copy_from_slice(bytes);
+    fn start_read(&mut self, id: ReadId, texture: TextureId) -> DeviceResult<()> {
+        self.reads.insert(id, self.targets[texture].spans().flat_map(|span| span.1).copied().collect());
+        Ok(())
+    }
+
+    fn is_read_ready(&mut self, _: ReadId) -> DeviceResult<bool> {
+        Ok(true)
+    }
+
+    fn finish_read(&mut self, id: ReadId, pixels: Option<&mut [u8]>) -> DeviceResult<()> {
+        if let (Some(read), Some(pixels)) = (self.reads.remove(id), pixels) {
+            pixels.copy_from_slice(bytemuck::cast_slice(&read));
         }
         Ok(())
+    }
+
+    fn create_surface(&mut self, _: SurfaceId, _: &Arc<dyn Window>) -> DeviceResult<()> {
+        Err(DeviceError::SurfaceLost)
+    }
+
+    fn present(&mut self, _: SurfaceId, _: TextureId, _: bool) -> DeviceResult<()> {
+        Err(DeviceError::SurfaceLost)
+    }
+
+    fn destroy_surface(&mut self, _: SurfaceId) {}
+}
+
+impl OpenRenderSystem for SoftOptions {
+    fn open(&self, _: Option<&Arc<dyn Window>>) -> DeviceResult<Box<dyn RenderSystem>> {
+        Ok(Box::new(SoftRenderSystem::new(self)))
     }
 }

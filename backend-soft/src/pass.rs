@@ -31,7 +31,6 @@ pub(crate) struct Pass<'a> {
     pub frame: &'a Frame<'a>,
     pub store: &'a Store,
     pub draws: &'a [Draw],
-    pub tables: [&'a [Row]; TABLE_SLOTS],
     pub viewport: Area,
     pub grid: Grid,
 }
@@ -39,9 +38,7 @@ pub(crate) struct Pass<'a> {
 impl<'a> Pass<'a> {
     pub fn new(level: Level, frame: &'a Frame, pass: &RenderPass, store: &'a Store, grid: Grid) -> Self {
         let draws = frame.draws_of(pass);
-        let tables =
-            if draws.is_empty() { Default::default() } else { frame.tables_of(pass).map(|table| table.rows) };
-        Self { level, frame, store, draws, tables, viewport: pass.viewport.into(), grid }
+        Self { level, frame, store, draws, viewport: pass.viewport.into(), grid }
     }
 
     #[inline(always)]
@@ -55,7 +52,7 @@ impl<'a> Pass<'a> {
             uniforms: draw
                 .uniforms
                 .map(|start| self.frame.uniforms.get(start as usize..).unwrap_or_default()),
-            tables: self.tables,
+            tables: self.frame.tables_of(draw).map(|table| table.rows),
             bindings: self.frame.textures_of(draw),
             textures: &self.store.textures,
         }
@@ -63,8 +60,8 @@ impl<'a> Pass<'a> {
 
     /// A table, as the rows that the engine's layout gives it.
     #[inline(always)]
-    pub fn table<T: bytemuck::Pod>(&self, slot: usize) -> &'a [T] {
-        bytemuck::cast_slice(self.tables[slot])
+    pub fn table<T: bytemuck::Pod>(&self, draw: u32, slot: usize) -> &'a [T] {
+        bytemuck::cast_slice(self.frame.tables[self.draws[draw as usize].tables[slot] as usize].rows)
     }
 }
 

@@ -35,10 +35,10 @@ impl<'a> SpriteBinner<'a> {
             draw,
             viewport: pass.viewport,
             to_pixels: m,
-            instances: pass.table(INSTANCES_TABLE),
-            places: pass.table(PLACES_TABLE),
-            bases: pass.table(BASES_TABLE),
-            looks: pass.table(LOOKS_TABLE),
+            instances: pass.table(draw, INSTANCES_TABLE),
+            places: pass.table(draw, PLACES_TABLE),
+            bases: pass.table(draw, BASES_TABLE),
+            looks: pass.table(draw, LOOKS_TABLE),
         })
     }
 
@@ -60,7 +60,10 @@ impl<'a> SpriteBinner<'a> {
 
         for index in instances.by_ref() {
             let instance = self.instances[index as usize];
-            let (origin, basis) = (self.places[instance.node()].origin, &self.bases[instance.node()]);
+            if instance.kind() != InstanceKind::Node {
+                return index..index + 1;
+            }
+            let (origin, basis) = (self.places[instance.index()].origin, &self.bases[instance.index()]);
             let look = &self.looks[basis.look as usize];
             let [x0, y0, x1, y1] = look.quad;
             let (x, y) = match look.flags & Look::ROTATED {

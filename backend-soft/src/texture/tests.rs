@@ -49,7 +49,7 @@ pub(crate) struct Reference {
 impl Reference {
     pub fn new(width: u32, height: u32) -> Self {
         let desc =
-            TextureDesc { kind: TextureKind::Image, width, height, levels: width.max(height).ilog2() + 1 };
+            TextureDesc { kind: TextureKind::Image, samples: 1, width, height, levels: width.max(height).ilog2() + 1 };
         let mut random = Random(7);
         let noise = |(width, height)| (0..4 * width * height).map(|_| random.bits() as u8).collect();
         Self { desc, levels: (0..desc.levels).map(|level| desc.level_size(level)).map(noise).collect() }
@@ -169,7 +169,7 @@ fn levels_never_overlap_and_the_base_has_its_margins() {
         sides.into_iter().flat_map(|width| sides.map(|height| (width, height))).chain([(16384, 1)])
     {
         let desc =
-            TextureDesc { kind: TextureKind::Image, width, height, levels: width.max(height).ilog2() + 1 };
+            TextureDesc { kind: TextureKind::Image, samples: 1, width, height, levels: width.max(height).ilog2() + 1 };
         let texture = Texture::new(&desc).unwrap();
         for level in 0..desc.levels {
             let (width, height) = desc.level_size(level);
@@ -181,13 +181,13 @@ fn levels_never_overlap_and_the_base_has_its_margins() {
         let Sheet { texels, origin, stride } = single.base();
         assert!(origin >= 32 && texels.len() >= origin + height as usize * stride + stride + 32);
     }
-    let huge = TextureDesc { kind: TextureKind::Image, width: u32::MAX, height: u32::MAX, levels: 1 };
+    let huge = TextureDesc { kind: TextureKind::Image, samples: 1, width: u32::MAX, height: u32::MAX, levels: 1 };
     assert_eq!(Texture::new(&huge).unwrap_err(), DeviceError::OutOfMemory);
 }
 
 #[test]
 fn a_partial_write_renews_the_border() {
-    let desc = TextureDesc { kind: TextureKind::Image, width: 2, height: 2, levels: 1 };
+    let desc = TextureDesc { kind: TextureKind::Image, samples: 1, width: 2, height: 2, levels: 1 };
     let mut texture = Texture::new(&desc).unwrap();
     texture.write(0, Rect::new(0, 0, 1, 2), &[1, 0, 0, 0, 2, 0, 0, 0]);
     texture.write(0, Rect::new(1, 0, 1, 1), &[0, 1, 0, 0]);

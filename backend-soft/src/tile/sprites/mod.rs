@@ -67,7 +67,7 @@ impl<S: Simd, const PLAIN: bool> Paint<S, PLAIN> {
 
 #[inline(always)]
 pub(super) fn draw<S: Simd>(simd: S, pass: &Pass, tile: &mut Tile, draw: u32, quads: &[SpriteQuad]) {
-    let (looks, blend) = (pass.table::<Look>(LOOKS_TABLE), pass.pipeline(draw).state.blend);
+    let (looks, blend) = (pass.table::<Look>(draw, LOOKS_TABLE), pass.pipeline(draw).state.blend);
     let bindings = pass.frame.textures_of(&pass.draws[draw as usize]);
     // Neighbours often show the same frame.
     let mut last = None;
