@@ -7,15 +7,24 @@ use tercet_core::render_system::{Caps, DeviceResult, TABLE_WIDTH};
 
 use crate::error::{Call, refusal};
 use crate::instance::{API_VERSION, offers};
+use crate::present::Surface;
 
 /// Vulkan promises images of 2 GiB, which a texture with a longer side could exceed.
 const LONGEST_SIDE: u32 = 16384;
+
+// Vulkan promises one of each pair, but not which. Floats come first in both, so that a clip leaves depth as it is.
+const DEPTH_FORMATS: [vk::Format; 2] = [vk::Format::D32_SFLOAT, vk::Format::X8_D24_UNORM_PACK32];
+const DEPTH_STENCIL_FORMATS: [vk::Format; 2] =
+    [vk::Format::D32_SFLOAT_S8_UINT, vk::Format::D24_UNORM_S8_UINT];
 
 /// A physical device that the backend can use.
 pub(crate) struct Adapter {
     pub raw: vk::PhysicalDevice,
     pub queue_family: u32,
     pub depth_format: vk::Format,
+    pub depth_stencil_format: vk::Format,
+    /// Whether it was chosen for a window.
+    pub presents: bool,
     pub limits: vk::PhysicalDeviceLimits,
     pub features: vk::PhysicalDeviceFeatures,
     pub memory: vk::PhysicalDeviceMemoryProperties,
@@ -27,7 +36,11 @@ pub(crate) struct Adapter {
 
 impl Adapter {
     /// The best device. If there is none, the error says what was wrong with each.
-    pub fn choose(instance: &ash::Instance, require_hardware: bool) -> DeviceResult<Self> {
+    pub fn choose(
+        instance: &ash::Instance,
+        require_hardware: bool,
+        surface: Option<&Surface>,
+    ) -> DeviceResult<Self> {
         // SAFETY: the instance is alive.
         let devices = match unsafe { instance.enumerate_physical_devices() } {
             // The loader's answer when none of its drivers finds any hardware.
@@ -36,7 +49,7 @@ impl Adapter {
         };
         let (mut usable, mut faults) = (Vec::new(), Vec::new());
         for device in devices {
-            match Self::inspect(instance, device, require_hardware) {
+            match Self::inspect(instance, device, require_hardware, surface) {
                 Ok(adapter) => usable.push(adapter),
                 Err(fault) => faults.push(fault),
             }
@@ -51,6 +64,7 @@ impl Adapter {
         instance: &ash::Instance,
         raw: vk::PhysicalDevice,
         require_hardware: bool,
+        surface: Option<&Surface>,
     ) -> Result<Self, String> {
         // SAFETY: the device came from this instance, and these queries are in Vulkan 1.0.
         let (properties, features, memory, families, extensions) = unsafe {
@@ -70,11 +84,20 @@ impl Adapter {
             return Err(format!("{name} draws on the CPU"));
         }
         let extensions = extensions.map_err(|code| format!("{name} failed with {code:?}"))?;
-        let draws =
-            |family: &vk::QueueFamilyProperties| family.queue_flags.contains(vk::QueueFlags::GRAPHICS);
-        let queue_family = families.iter().position(draws).ok_or_else(|| format!("{name} cannot draw"))?;
-        let depth_format =
-            depth_format(instance, raw).ok_or_else(|| format!("{name} has no 24-bit depth"))?;
+        let draws = |&index: &u32| families[index as usize].queue_flags.contains(vk::QueueFlags::GRAPHICS);
+        let mut drawing = (0..families.len() as u32).filter(draws);
+        let queue_family = match surface {
+            None => drawing.next().ok_or_else(|| format!("{name} cannot draw"))?,
+            Some(surface) => drawing
+                .find(|&family| surface.is_supported_by(raw, family) == Ok(true))
+                .filter(|_| offers(&extensions, khr::swapchain::NAME))
+                .ok_or_else(|| format!("{name} cannot present in the window"))?,
+        };
+        let depth_of = |formats| {
+            first_depth_format(instance, raw, formats).ok_or_else(|| format!("{name} has no 24-bit depth"))
+        };
+        let (depth_format, depth_stencil_format) =
+            (depth_of(DEPTH_FORMATS)?, depth_of(DEPTH_STENCIL_FORMATS)?);
 
         let mut sizes = vk::PhysicalDeviceMaintenance3Properties::default();
         let mut driver = vk::PhysicalDeviceDriverProperties::default();
@@ -88,8 +111,10 @@ impl Adapter {
 
         Ok(Self {
             raw,
-            queue_family: queue_family as u32,
+            queue_family,
             depth_format,
+            depth_stencil_format,
+            presents: surface.is_some(),
             limits: properties.limits,
             features,
             memory,
@@ -103,16 +128,24 @@ impl Adapter {
         })
     }
 
-    pub fn caps(&self, threads: Option<usize>) -> Caps {
+    /// The longest side of an image that is drawn to.
+    pub fn longest_side(&self) -> u32 {
         let limits = &self.limits;
         // The viewport's limits are never below the framebuffer's.
         let sides =
             [limits.max_image_dimension2_d, limits.max_framebuffer_width, limits.max_framebuffer_height];
-        let max_texture_size = sides.into_iter().fold(LONGEST_SIDE, u32::min);
+        sides.into_iter().fold(LONGEST_SIDE, u32::min)
+    }
+
+    pub fn caps(&self, threads: Option<usize>) -> Caps {
+        let max_texture_size = self.longest_side();
         Caps {
             backend: crate::BACKEND,
             device: self.description.clone(),
             hardware: self.kind != vk::PhysicalDeviceType::CPU,
+            presents: self.presents,
+            // Vulkan requires it of every device.
+            half_float: true,
             max_texture_size,
             max_table_rows: max_texture_size * TABLE_WIDTH,
             shares_memory: false,
@@ -131,12 +164,16 @@ fn rank(kind: vk::PhysicalDeviceType) -> u8 {
     }
 }
 
-/// Vulkan promises one of these two, but not which.
-fn depth_format(instance: &ash::Instance, device: vk::PhysicalDevice) -> Option<vk::Format> {
-    [vk::Format::D32_SFLOAT, vk::Format::X8_D24_UNORM_PACK32].into_iter().find(|&format| {
+fn first_depth_format(
+    instance: &ash::Instance,
+    device: vk::PhysicalDevice,
+    formats: [vk::Format; 2],
+) -> Option<vk::Format> {
+    let needed = vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT | vk::FormatFeatureFlags::TRANSFER_DST;
+    formats.into_iter().find(|&format| {
         // SAFETY: the device came from this instance.
         let support = unsafe { instance.get_physical_device_format_properties(device, format) };
-        support.optimal_tiling_features.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT)
+        support.optimal_tiling_features.contains(needed)
     })
 }
 

@@ -1,7 +1,8 @@
 //! Barriers.
 //!
 //! Between commands every colour image and table rests in [`State::SAMPLED`]. Whatever needs it otherwise puts
-//! it back afterwards, so no state is tracked and a draw never needs a barrier.
+//! it back afterwards, so no state is tracked and a draw never needs a barrier. Samples and depth, which are only
+//! drawn to, rest as attachments.
 
 use ash::vk::{self, AccessFlags as Access, ImageLayout as Layout, PipelineStageFlags as Stage};
 
@@ -32,22 +33,26 @@ impl State {
         ..Self::reading(Layout::TRANSFER_DST_OPTIMAL, Stage::TRANSFER, Access::empty())
     };
 
+    pub const COLOR_ATTACHMENT: Self = Self {
+        layout: Layout::COLOR_ATTACHMENT_OPTIMAL,
+        stages: Stage::COLOR_ATTACHMENT_OUTPUT,
+        reads: Access::COLOR_ATTACHMENT_READ,
+        writes: Access::COLOR_ATTACHMENT_WRITE,
+    };
+    pub const DEPTH_ATTACHMENT: Self = Self {
+        layout: Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+        stages: Stage::from_raw(Stage::EARLY_FRAGMENT_TESTS.as_raw() | Stage::LATE_FRAGMENT_TESTS.as_raw()),
+        reads: Access::DEPTH_STENCIL_ATTACHMENT_READ,
+        writes: Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
+    };
+
     const fn reading(layout: Layout, stages: Stage, reads: Access) -> Self {
         Self { layout, stages, reads, writes: Access::empty() }
     }
 }
 
-/// Some mip levels of a colour image.
-pub(crate) fn levels(first: u32, count: u32) -> vk::ImageSubresourceRange {
-    vk::ImageSubresourceRange::default()
-        .aspect_mask(vk::ImageAspectFlags::COLOR)
-        .base_mip_level(first)
-        .level_count(count)
-        .layer_count(1)
-}
-
 impl Commands<'_> {
-    /// Takes levels of a colour image from the state that they are in to another.
+    /// Takes levels of an image from the state that they are in to another.
     pub fn transition(self, image: &Image, levels: vk::ImageSubresourceRange, from: State, to: State) {
         let barrier = vk::ImageMemoryBarrier::default()
             .src_access_mask(from.writes)
@@ -67,19 +72,27 @@ impl Commands<'_> {
 
     /// Puts one level of a resting image in a state for the commands of `record`.
     pub fn while_in(self, state: State, image: &Image, level: u32, record: impl FnOnce()) {
-        self.transition(image, levels(level, 1), State::SAMPLED, state);
+        let level = image.whole.base_mip_level(level).level_count(1);
+        self.transition(image, level, State::SAMPLED, state);
         record();
-        self.transition(image, levels(level, 1), state, State::SAMPLED);
+        self.transition(image, level, state, State::SAMPLED);
     }
 
     /// Lets a later stage read what has been copied to buffers.
     pub fn publish_copies(self, stage: Stage, reads: Access) {
-        let barrier =
-            vk::MemoryBarrier::default().src_access_mask(Access::TRANSFER_WRITE).dst_access_mask(reads);
+        self.memory_barrier((Stage::TRANSFER, Access::TRANSFER_WRITE), (stage, reads));
+    }
+
+    /// Puts all that follows after all that came before.
+    pub fn order_everything(self) {
+        let all = (Stage::ALL_COMMANDS, Access::MEMORY_READ | Access::MEMORY_WRITE);
+        self.memory_barrier(all, all);
+    }
+
+    fn memory_barrier(self, from: (Stage, Access), to: (Stage, Access)) {
+        let barrier = vk::MemoryBarrier::default().src_access_mask(from.1).dst_access_mask(to.1);
         let flags = vk::DependencyFlags::empty();
         // SAFETY: the buffer is recording outside a render pass.
-        unsafe {
-            self.device.cmd_pipeline_barrier(self.raw, Stage::TRANSFER, stage, flags, &[barrier], &[], &[])
-        };
+        unsafe { self.device.cmd_pipeline_barrier(self.raw, from.0, to.0, flags, &[barrier], &[], &[]) };
     }
 }

@@ -1,16 +1,19 @@
 //! The device, shared by everything that is made on it.
 
 use std::cell::{Cell, RefCell};
+use std::ffi::CStr;
 use std::ops::Deref;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use ash::{khr, vk};
 use gpu_allocator::vulkan::Allocator;
-use tercet_core::render_system::DeviceResult;
+use tercet_core::render_system::{DeviceResult, Window};
 
 use crate::adapter::Adapter;
 use crate::error::Call;
 use crate::instance::Instance;
+use crate::present::Surface;
 use crate::{VkOptions, memory};
 
 /// Every object holds one of these, so the device outlives them all. It never leaves its thread, which gives
@@ -19,7 +22,7 @@ pub(crate) struct Context {
     // Fields drop in this order: memory, then the device, then the instance.
     pub allocator: RefCell<Allocator>,
     pub device: Device,
-    pub instance: Instance,
+    pub instance: Rc<Instance>,
     pub adapter: Adapter,
     pub queue: vk::Queue,
     identities: Cell<u64>,
@@ -30,9 +33,11 @@ pub(crate) struct Context {
 pub(crate) struct Identity(u64);
 
 impl Context {
-    pub fn new(options: &VkOptions) -> DeviceResult<Rc<Self>> {
-        let instance = Instance::new(options.validation)?;
-        let adapter = Adapter::choose(&instance.raw, options.require_hardware)?;
+    pub fn new(options: &VkOptions, window: Option<&Arc<dyn Window>>) -> DeviceResult<Rc<Self>> {
+        let instance = Rc::new(Instance::new(options.validation, window)?);
+        // This surface is only asked about. It never has a swapchain, so another backend may still hold the window.
+        let surface = window.map(|window| Surface::new(&instance, window)).transpose()?;
+        let adapter = Adapter::choose(&instance.raw, options.require_hardware, surface.as_ref())?;
         let device = Device::new(&instance, &adapter)?;
         // SAFETY: the device was made with one queue of this family.
         let queue = unsafe { device.get_device_queue(adapter.queue_family, 0) };
@@ -53,15 +58,19 @@ impl Device {
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(adapter.queue_family)
             .queue_priorities(&[1.0])];
-        // A device that offers this extension must be given it. Nothing that it may take away is used.
-        let extensions = adapter.portability_subset.then_some(khr::portability_subset::NAME.as_ptr());
+        let wanted = [
+            // A device that offers this extension must be given it. Nothing that it may take away is used.
+            adapter.portability_subset.then_some(khr::portability_subset::NAME),
+            adapter.presents.then_some(khr::swapchain::NAME),
+        ];
+        let extensions: Vec<_> = wanted.into_iter().flatten().map(CStr::as_ptr).collect();
         let features = vk::PhysicalDeviceFeatures {
             full_draw_index_uint32: adapter.features.full_draw_index_uint32,
             ..Default::default()
         };
         let info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
-            .enabled_extension_names(extensions.as_slice())
+            .enabled_extension_names(&extensions)
             .enabled_features(&features);
         // SAFETY: the adapter came from this instance and offers all that is asked for.
         unsafe { instance.raw.create_device(adapter.raw, &info, None) }.of_call("vkCreateDevice").map(Self)

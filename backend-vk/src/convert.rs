@@ -1,23 +1,23 @@
 //! The core's enums and small values as Vulkan's.
 
 use ash::vk;
-use tercet_core::render_system::{BlendFactor, Rect, TextureKind, Winding};
-use tercet_core::{Blend, Cull, Depth, Filter, Sampler, Wrap};
+use tercet_core::render_system::{BlendFactor, PixelFormat, RasterState, Rect, Stencil, Winding};
+use tercet_core::{Cull, Depth, Filter, Sampler, Wrap};
 
-/// The format of images and colour targets. Every device can filter, blend and copy it.
-pub(crate) const COLOR_FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 /// The format of tables. Every device can load from it and copy to it.
 pub(crate) const TABLE_FORMAT: vk::Format = vk::Format::R32G32B32A32_UINT;
 
-pub(crate) fn texture_usage(kind: TextureKind) -> vk::ImageUsageFlags {
-    use vk::ImageUsageFlags as Usage;
-    match kind {
-        TextureKind::Image => Usage::SAMPLED | Usage::TRANSFER_DST,
-        TextureKind::ColorTarget => {
-            Usage::SAMPLED | Usage::TRANSFER_DST | Usage::TRANSFER_SRC | Usage::COLOR_ATTACHMENT
-        }
-        TextureKind::DepthTarget => Usage::DEPTH_STENCIL_ATTACHMENT,
+/// Every device can filter, blend, resolve and copy both.
+pub(crate) fn color_format(format: PixelFormat) -> vk::Format {
+    match format {
+        PixelFormat::Rgba8 => vk::Format::R8G8B8A8_UNORM,
+        PixelFormat::Rgba16Float => vk::Format::R16G16B16A16_SFLOAT,
     }
+}
+
+/// Every device can draw with 1 and with 4.
+pub(crate) fn samples(count: u32) -> vk::SampleCountFlags {
+    if count == 1 { vk::SampleCountFlags::TYPE_1 } else { vk::SampleCountFlags::TYPE_4 }
 }
 
 pub(crate) fn vertex_format(components: u32) -> vk::Format {
@@ -61,10 +61,14 @@ fn address_mode(wrap: Wrap) -> vk::SamplerAddressMode {
     }
 }
 
-pub(crate) fn blend(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
+pub(crate) fn blend(state: RasterState) -> vk::PipelineColorBlendAttachmentState {
+    if matches!(state.stencil, Stencil::Raise | Stencil::Lower) {
+        return vk::PipelineColorBlendAttachmentState::default()
+            .color_write_mask(vk::ColorComponentFlags::empty());
+    }
     let replace =
         vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA);
-    let Some(factors) = blend.factors() else { return replace };
+    let Some(factors) = state.blend.factors() else { return replace };
     replace
         .blend_enable(true)
         .color_blend_op(vk::BlendOp::ADD)
@@ -85,11 +89,27 @@ fn blend_factor(factor: BlendFactor) -> vk::BlendFactor {
     }
 }
 
-pub(crate) fn depth(depth: Depth) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
+pub(crate) fn depth_stencil(
+    RasterState { depth, stencil, .. }: RasterState,
+) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
+    let change = match stencil {
+        Stencil::Off | Stencil::Inside => vk::StencilOp::KEEP,
+        Stencil::Raise => vk::StencilOp::INCREMENT_AND_CLAMP,
+        Stencil::Lower => vk::StencilOp::DECREMENT_AND_CLAMP,
+    };
+    let face = vk::StencilOpState::default()
+        .compare_op(vk::CompareOp::EQUAL)
+        .pass_op(change)
+        .depth_fail_op(change)
+        .compare_mask(0xff)
+        .write_mask(0xff);
     vk::PipelineDepthStencilStateCreateInfo::default()
         .depth_test_enable(depth != Depth::Off)
         .depth_write_enable(depth == Depth::TestAndWrite)
         .depth_compare_op(vk::CompareOp::LESS_OR_EQUAL)
+        .stencil_test_enable(stencil != Stencil::Off)
+        .front(face)
+        .back(face)
 }
 
 pub(crate) fn cull_mode(cull: Cull) -> vk::CullModeFlags {
@@ -121,8 +141,19 @@ pub(crate) fn rect(area: Rect) -> vk::Rect2D {
     }
 }
 
-pub(crate) fn clear_color(rgba: [u8; 4]) -> vk::ClearColorValue {
-    vk::ClearColorValue { float32: rgba.map(|byte| f32::from(byte) / 255.0) }
+/// The farthest depth, inside no clip.
+pub(crate) const CLEAR_DEPTH: vk::ClearDepthStencilValue =
+    vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 };
+
+/// The first mip levels of an image, in all the aspects of its format.
+pub(crate) fn levels(format: vk::Format, count: u32) -> vk::ImageSubresourceRange {
+    use vk::ImageAspectFlags as Aspect;
+    let aspects = match format {
+        vk::Format::D32_SFLOAT | vk::Format::X8_D24_UNORM_PACK32 => Aspect::DEPTH,
+        vk::Format::D32_SFLOAT_S8_UINT | vk::Format::D24_UNORM_S8_UINT => Aspect::DEPTH | Aspect::STENCIL,
+        _ => Aspect::COLOR,
+    };
+    vk::ImageSubresourceRange::default().aspect_mask(aspects).level_count(count).layer_count(1)
 }
 
 /// One mip level of a colour image.

@@ -1,6 +1,6 @@
 //! The validation layer's messages, turned into errors.
 
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ash::vk;
@@ -8,6 +8,11 @@ use tercet_core::render_system::{DeviceError, DeviceResult};
 
 /// One fault tends to repeat on every draw, and the first messages say the most.
 const MOST_MESSAGES: usize = 8;
+
+/// The layer compares a new swapchain's size with the window's, which may have changed since it was asked for.
+/// No program can prevent that; the swapchain then reports that it is out of date. The rule has had two names.
+const RESIZE_RACE: [&CStr; 2] =
+    [c"VUID-VkSwapchainCreateInfoKHR-imageExtent-01274", c"VUID-VkSwapchainCreateInfoKHR-pNext-07781"];
 
 /// The messages that no call has returned yet. The layer may add to them from any thread.
 #[derive(Default)]
@@ -37,9 +42,11 @@ unsafe extern "system" fn receive(
     messages: *mut c_void,
 ) -> vk::Bool32 {
     // SAFETY: the data and its text are valid during the call, and `Messages` outlives its messengers.
-    let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
+    let (rule, text, messages) = unsafe {
+        ((*data).message_id_name_as_c_str(), (*data).message_as_c_str(), &*messages.cast::<Messages>())
+    };
     let mut messages = messages.lock();
-    if messages.len() < MOST_MESSAGES {
+    if messages.len() < MOST_MESSAGES && !RESIZE_RACE.contains(&rule.unwrap_or_default()) {
         messages.push(text.unwrap_or_default().to_string_lossy().into_owned());
     }
     vk::FALSE

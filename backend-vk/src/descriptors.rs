@@ -2,7 +2,7 @@
 //!
 //! | set | holds | changes |
 //! |---|---|---|
-//! | 0 | the tables | with the pass |
+//! | 0 | the tables | seldom |
 //! | 1 | the frame's uniforms, at dynamic offsets | with the frame; the offsets with the draw |
 //! | 2 | the textures, then their samplers | with the draw |
 //!

@@ -2,14 +2,14 @@
 
 use ash::vk;
 use tercet_core::render_system::{
-    DeviceResult, Draw, Frame, GeometryId, PipelineId, RenderPass, Shape, TextureBinding, UNIFORM_SLOTS,
-    VERTICES_PER_SPRITE,
+    DeviceResult, Draw, Frame, GeometryId, PipelineId, Rect, RenderPass, Shape, TABLE_SLOTS, TextureBinding,
+    UNIFORM_SLOTS, VERTICES_PER_SPRITE,
 };
 
 use crate::descriptors::{TABLE_SET, TEXTURE_SET, UNIFORM_SET};
 use crate::frames::Commands;
 use crate::render_pass::Attachments;
-use crate::{VkRenderSystem, table};
+use crate::{VkRenderSystem, convert, table};
 
 impl VkRenderSystem {
     /// Records a frame in the open batch, and returns the number of draw calls.
@@ -32,6 +32,9 @@ impl VkRenderSystem {
 #[derive(Default)]
 struct Bound<'a> {
     pipeline: Option<(PipelineId, Attachments)>,
+    scissor: Option<Rect>,
+    stencil_level: Option<u8>,
+    tables: Option<[u32; TABLE_SLOTS]>,
     uniforms: Option<[u32; UNIFORM_SLOTS]>,
     textures: &'a [TextureBinding],
     geometry: Option<GeometryId>,
@@ -56,14 +59,10 @@ impl Recorder<'_> {
     }
 
     fn draws(&mut self, pass: &RenderPass) -> DeviceResult<()> {
-        if pass.draws.is_empty() {
-            return Ok(());
-        }
-        let VkRenderSystem { descriptors, frames, tables, .. } = self.system;
-        let set = descriptors.table_set(frames, self.frame.tables_of(pass).map(|table| &tables[table.id]))?;
-        self.bind_set(TABLE_SET, set, &[]);
+        let attachments = Attachments::of(pass, &self.system.textures);
         for draw in self.frame.draws_of(pass) {
-            self.bind_pipeline(draw.pipeline, Attachments::of(pass))?;
+            self.bind_pipeline(draw.pipeline, attachments)?;
+            self.set_clip(draw);
             self.bind_resources(draw)?;
             self.draw(draw);
         }
@@ -81,7 +80,26 @@ impl Recorder<'_> {
         Ok(())
     }
 
+    fn set_clip(&mut self, draw: &Draw) {
+        let Commands { device, raw } = self.commands;
+        if changes(&mut self.bound.scissor, Some(draw.scissor)) {
+            // SAFETY: the scissor is inside the viewport, which is the render area.
+            unsafe { device.cmd_set_scissor(raw, 0, &[convert::rect(draw.scissor)]) };
+        }
+        if changes(&mut self.bound.stencil_level, Some(draw.stencil_level)) {
+            let faces = vk::StencilFaceFlags::FRONT_AND_BACK;
+            // SAFETY: the buffer is recording.
+            unsafe { device.cmd_set_stencil_reference(raw, faces, draw.stencil_level.into()) };
+        }
+    }
+
     fn bind_resources(&mut self, draw: &Draw) -> DeviceResult<()> {
+        if changes(&mut self.bound.tables, Some(draw.tables)) {
+            let VkRenderSystem { descriptors, frames, tables, .. } = self.system;
+            let set =
+                descriptors.table_set(frames, self.frame.tables_of(draw).map(|table| &tables[table.id]))?;
+            self.bind_set(TABLE_SET, set, &[]);
+        }
         // A slot that goes unread still needs a valid offset, and the one that it has may save a bind.
         let (reads, kept) =
             (self.system.pipelines[draw.pipeline].reads_uniforms, self.bound.uniforms.unwrap_or_default());

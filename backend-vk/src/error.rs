@@ -16,6 +16,7 @@ impl<T> Call<T> for VkResult<T> {
                 DeviceError::OutOfMemory
             }
             vk::Result::ERROR_DEVICE_LOST => DeviceError::Lost,
+            vk::Result::ERROR_SURFACE_LOST_KHR => DeviceError::SurfaceLost,
             _ => DeviceError::Driver(format!("{name} failed with {code:?}")),
         })
     }

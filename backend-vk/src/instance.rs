@@ -4,10 +4,11 @@ use std::ffi::CStr;
 use std::sync::Arc;
 
 use ash::{ext, khr, vk};
-use tercet_core::render_system::DeviceResult;
+use tercet_core::render_system::{DeviceResult, Window};
 
 use crate::debug::Messages;
 use crate::error::{Call, refusal};
+use crate::present::surface_extensions;
 
 /// The version of Vulkan that the backend is written for.
 pub(crate) const API_VERSION: u32 = vk::API_VERSION_1_1;
@@ -15,14 +16,16 @@ const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
 pub(crate) struct Instance {
     pub raw: ash::Instance,
+    /// The extensions that are enabled for making surfaces; none if it was opened without a window.
+    pub surface_extensions: Vec<&'static CStr>,
     messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     messages: Option<Arc<Messages>>,
     /// Keeps the library loaded.
-    entry: ash::Entry,
+    pub entry: ash::Entry,
 }
 
 impl Instance {
-    pub fn new(validation: bool) -> DeviceResult<Self> {
+    pub fn new(validation: bool, window: Option<&Arc<dyn Window>>) -> DeviceResult<Self> {
         let entry = load()?;
         let (mut layers, mut extensions) = (Vec::new(), Vec::new());
         let application = vk::ApplicationInfo::default().engine_name(c"Tercet").api_version(API_VERSION);
@@ -36,6 +39,13 @@ impl Instance {
             extensions.push(khr::portability_enumeration::NAME.as_ptr());
             info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
         }
+
+        let surface_extensions = window.map(surface_extensions).transpose()?.unwrap_or_default();
+        if let Some(missing) = surface_extensions.iter().find(|name| !offers(&offered, name)) {
+            let missing = missing.to_string_lossy();
+            return Err(refusal(format!("no Vulkan driver has {missing}, which the window needs")));
+        }
+        extensions.extend(surface_extensions.iter().map(|name| name.as_ptr()));
 
         let messages = validation.then(Arc::<Messages>::default);
         let mut messenger = messages.as_deref().map(Messages::messenger);
@@ -57,7 +67,7 @@ impl Instance {
             }
             created => created.of_call("vkCreateInstance"),
         }?;
-        Self { raw, messenger: None, messages, entry }.with_messenger()
+        Self { raw, surface_extensions, messenger: None, messages, entry }.with_messenger()
     }
 
     fn with_messenger(mut self) -> DeviceResult<Self> {
@@ -79,7 +89,7 @@ impl Instance {
 
 impl Drop for Instance {
     fn drop(&mut self) {
-        // SAFETY: the device, the instance's only other child, owns the instance and is destroyed first.
+        // SAFETY: the device and the surfaces, its only other children, keep it alive and so are gone.
         unsafe {
             if let Some((functions, messenger)) = &self.messenger {
                 functions.destroy_debug_utils_messenger(*messenger, None);

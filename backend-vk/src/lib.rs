@@ -1,15 +1,14 @@
 //! Tercet's Vulkan backend.
 //!
-//! It needs Vulkan 1.1 with no optional feature, and no display. The loader is opened at run time, so a
-//! program that includes this crate still starts on a machine without one.
+//! It needs Vulkan 1.1 with no optional feature, and a display only if it is opened for a window. The loader is
+//! opened at run time, so a program that includes this crate still starts on a machine without one.
 //!
 //! ```no_run
-//! use tercet_core::render_system::RenderSystem;
-//! use tercet_vk::{VkOptions, VkRenderSystem};
+//! use tercet_core::Root;
+//! use tercet_vk::VkOptions;
 //!
-//! let system = VkRenderSystem::new(&VkOptions::default())?;
-//! println!("{}", system.caps().device);
-//! # tercet_core::render_system::DeviceResult::Ok(())
+//! let root = Root::new(VkOptions::default())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![allow(unsafe_code)]
 
@@ -27,19 +26,24 @@ mod instance;
 mod memory;
 mod owned;
 mod pipeline;
+mod present;
 mod readback;
 mod render_pass;
 mod set_cache;
 mod shader;
+mod spirv;
 mod staging;
 mod table;
 mod texture;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
+use tercet_core::Sampler;
 use tercet_core::render_system::{
-    Caps, DeviceError, DeviceResult, Frame, GeometryDesc, GeometryId, PipelineDesc, PipelineId, Rect,
-    RenderSystem, Slots, TableId, TextureDesc, TextureId, TextureKind,
+    Caps, DeviceError, DeviceResult, Frame, GeometryDesc, GeometryId, OpenRenderSystem, PipelineDesc,
+    PipelineId, ReadId, Rect, RenderSystem, Slots, SurfaceId, TableId, TextureBinding, TextureDesc,
+    TextureId, TextureKind, Window,
 };
 
 use context::Context;
@@ -49,6 +53,7 @@ use frames::{Frames, Resource};
 use geometry::Geometry;
 use memory::Image;
 use pipeline::{Compiler, Pipeline};
+use present::Presenter;
 use readback::Readback;
 use render_pass::RenderPasses;
 use staging::Staging;
@@ -70,10 +75,17 @@ pub struct VkOptions {
     pub threads: Option<usize>,
 }
 
+impl OpenRenderSystem for VkOptions {
+    fn open(&self, window: Option<&Arc<dyn Window>>) -> DeviceResult<Box<dyn RenderSystem>> {
+        Ok(Box::new(VkRenderSystem::new(self, window)?))
+    }
+}
+
 /// A [`RenderSystem`] that draws with Vulkan.
 pub struct VkRenderSystem {
     // Fields drop in this order: `frames` waits for the device, and `validation` hears of all the rest.
     frames: Frames,
+    presenters: Slots<SurfaceId, Presenter>,
     passes: RenderPasses,
     descriptors: Descriptors,
     compiler: Compiler,
@@ -89,28 +101,32 @@ pub struct VkRenderSystem {
 }
 
 impl VkRenderSystem {
-    /// Opens the best device: a discrete one, then an integrated one, then any other.
+    /// Opens the best device: a discrete one, then an integrated one, then any other. Given a window, it
+    /// considers only those that can present there; without one, the backend cannot present at all.
     ///
     /// Every failure is [`DeviceError::Unavailable`], with its cause.
-    pub fn new(options: &VkOptions) -> DeviceResult<Self> {
-        Context::new(options).and_then(|context| Self::on(context, options.threads)).map_err(|error| {
-            let cause = match error {
-                DeviceError::Driver(cause) => cause,
-                other => other.to_string(),
-            };
-            DeviceError::Unavailable { backend: BACKEND, cause }
-        })
+    pub fn new(options: &VkOptions, window: Option<&Arc<dyn Window>>) -> DeviceResult<Self> {
+        Context::new(options, window).and_then(|context| Self::on(context, options.threads)).map_err(
+            |error| {
+                let cause = match error {
+                    DeviceError::Driver(cause) => cause,
+                    other => other.to_string(),
+                };
+                DeviceError::Unavailable { backend: BACKEND, cause }
+            },
+        )
     }
 
     fn on(context: Rc<Context>, threads: Option<usize>) -> DeviceResult<Self> {
         let descriptors = Descriptors::new(&context)?;
         Ok(Self {
-            frames: Frames::new(&context)?,
-            passes: RenderPasses::new(&context)?,
+            frames: Frames::new(&context),
+            presenters: Slots::default(),
+            passes: RenderPasses::new(&context),
             compiler: Compiler::new(&context, descriptors.set_layouts())?,
             descriptors,
             staging: Staging::new(&context)?,
-            readback: Readback::default(),
+            readback: Readback::new(&context),
             textures: Slots::default(),
             geometries: Slots::default(),
             tables: Slots::default(),
@@ -124,7 +140,7 @@ impl VkRenderSystem {
     /// Makes a resource and records the commands that fill it. If either step fails, nothing is left of it.
     fn create<T: Resource>(
         &mut self,
-        make: impl Fn(&Self) -> DeviceResult<T>,
+        make: impl Fn(&mut Self) -> DeviceResult<T>,
         fill: impl FnOnce(&mut Self, &T) -> DeviceResult<()>,
     ) -> DeviceResult<T> {
         self.frames.submit_if_heavy()?;
@@ -208,7 +224,7 @@ impl RenderSystem for VkRenderSystem {
 
     fn create_pipeline(&mut self, id: PipelineId, desc: &PipelineDesc) -> DeviceResult<()> {
         let pipeline =
-            self.create(|this| Pipeline::new(&this.compiler, &this.passes, desc), |_, _| Ok(()))?;
+            self.create(|this| Pipeline::new(&this.compiler, &mut this.passes, desc), |_, _| Ok(()))?;
         self.pipelines.insert(id, pipeline);
         Ok(())
     }
@@ -229,8 +245,37 @@ impl RenderSystem for VkRenderSystem {
         self.validation.check(self.frames.finish())
     }
 
-    fn read_pixels(&mut self, id: TextureId, rgba: &mut [u8]) -> DeviceResult<()> {
-        self.validation.check(self.readback.read(&self.context, &mut self.frames, &self.textures[id], rgba))
+    fn start_read(&mut self, id: ReadId, texture: TextureId) -> DeviceResult<()> {
+        let started = self.readback.start(&mut self.frames, id, &self.textures[texture]);
+        self.validation.check(started).inspect_err(|_| self.readback.end(&mut self.frames, id))
+    }
+
+    fn is_read_ready(&mut self, id: ReadId) -> DeviceResult<bool> {
+        self.validation.check(self.readback.is_ready(&mut self.frames, id))
+    }
+
+    fn finish_read(&mut self, id: ReadId, pixels: Option<&mut [u8]>) -> DeviceResult<()> {
+        let filled = pixels.map_or(Ok(()), |pixels| self.readback.fill(&mut self.frames, id, pixels));
+        self.readback.end(&mut self.frames, id);
+        self.validation.check(filled)
+    }
+
+    fn create_surface(&mut self, id: SurfaceId, window: &Arc<dyn Window>) -> DeviceResult<()> {
+        let presenter = self.validation.check(Presenter::new(&self.context, window))?;
+        self.presenters.insert(id, presenter);
+        Ok(())
+    }
+
+    fn present(&mut self, id: SurfaceId, texture: TextureId, vsync: bool) -> DeviceResult<()> {
+        let Self { presenters, frames, descriptors, compiler, textures, .. } = self;
+        let binding = [TextureBinding { texture, sampler: Sampler::NEAREST }];
+        let picture = |frames: &Frames| descriptors.texture_set(frames, textures, &binding);
+        let shown = presenters[id].present(frames, compiler, textures[texture].extent(), vsync, picture);
+        self.validation.check(shown)
+    }
+
+    fn destroy_surface(&mut self, id: SurfaceId) {
+        self.presenters.remove(id);
     }
 }
 

@@ -10,6 +10,7 @@ use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
 use tercet_core::render_system::{DeviceError, DeviceResult};
 
 use crate::context::{Context, Identity};
+use crate::convert;
 use crate::error::{Call, refusal};
 use crate::frames::Resource;
 use crate::owned::Owned;
@@ -136,13 +137,14 @@ impl Buffer {
         // SAFETY: the size and the usage are not empty.
         let buffer = Owned::new(context, unsafe { device.create_buffer(&info, None) })?;
         // SAFETY: the buffer is alive.
-        let requirements = unsafe { device.get_buffer_memory_requirements(buffer.raw()) };
-        let scheme = match access {
-            // Memory of its own can be invalidated whole, with no neighbour and no alignment to mind.
-            Access::Readback => AllocationScheme::DedicatedBuffer(buffer.raw()),
-            _ => AllocationScheme::GpuAllocatorManaged,
-        };
-        let memory = Memory::new(context, requirements, access, true, scheme)?;
+        let mut requirements = unsafe { device.get_buffer_memory_requirements(buffer.raw()) };
+        if access == Access::Readback {
+            // Memory is invalidated in whole atoms, so it shares none with a neighbour.
+            let atom = context.adapter.limits.non_coherent_atom_size;
+            requirements.alignment = requirements.alignment.max(atom);
+            requirements.size = requirements.size.next_multiple_of(atom);
+        }
+        let memory = Memory::new(context, requirements, access, true, AllocationScheme::GpuAllocatorManaged)?;
         // SAFETY: the allocation meets the buffer's requirements, and is dropped after it.
         unsafe {
             device.bind_buffer_memory(buffer.raw(), memory.allocation.memory(), memory.allocation.offset())
@@ -161,17 +163,14 @@ impl Buffer {
         mapped[offset..][..bytes.len()].copy_from_slice(bytes);
     }
 
-    /// Reads the start of a read-back buffer, which the device has finished writing.
-    pub fn read(&self, bytes: &mut [u8]) -> DeviceResult<()> {
+    /// The bytes of a read-back buffer, which the device has finished writing.
+    pub fn read(&self) -> DeviceResult<&[u8]> {
         let Memory { allocation, context } = &self.memory;
-        // SAFETY: the memory is this buffer's alone, and all of it is mapped.
-        unsafe {
-            let whole = vk::MappedMemoryRange::default().memory(allocation.memory()).size(vk::WHOLE_SIZE);
-            context.device.invalidate_mapped_memory_ranges(&[whole])
-        }
-        .of_call("vkInvalidateMappedMemoryRanges")?;
-        bytes.copy_from_slice(&allocation.mapped_slice().expect("host memory stays mapped")[..bytes.len()]);
-        Ok(())
+        let range = vk::MappedMemoryRange::default().offset(allocation.offset()).size(allocation.size());
+        // SAFETY: the range is mapped, is made of whole atoms, and is this buffer's alone.
+        unsafe { context.device.invalidate_mapped_memory_ranges(&[range.memory(allocation.memory())]) }
+            .of_call("vkInvalidateMappedMemoryRanges")?;
+        Ok(&allocation.mapped_slice().expect("host memory stays mapped")[..self.size])
     }
 }
 
@@ -186,6 +185,8 @@ pub(crate) struct Image {
     view: Owned<vk::ImageView>,
     image: Owned<vk::Image>,
     memory: Memory,
+    /// All its levels and aspects.
+    pub whole: vk::ImageSubresourceRange,
     pub identity: Identity,
 }
 
@@ -197,6 +198,7 @@ impl Image {
         usage: vk::ImageUsageFlags,
         extent: vk::Extent2D,
         levels: u32,
+        samples: vk::SampleCountFlags,
     ) -> DeviceResult<Self> {
         let device = &context.device;
         let info = vk::ImageCreateInfo::default()
@@ -205,7 +207,7 @@ impl Image {
             .extent(extent.into())
             .mip_levels(levels)
             .array_layers(1)
-            .samples(vk::SampleCountFlags::TYPE_1)
+            .samples(samples)
             .usage(usage);
         // SAFETY: the core keeps to the limits in `Caps`, and the formats are required or were queried.
         let image = Owned::new(context, unsafe { device.create_image(&info, None) })?;
@@ -216,19 +218,9 @@ impl Image {
         }
         .of_call("vkBindImageMemory")?;
 
-        let aspect = match usage.contains(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT) {
-            true => vk::ImageAspectFlags::DEPTH,
-            false => vk::ImageAspectFlags::COLOR,
-        };
-        let all = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(levels).layer_count(1);
-        let info = vk::ImageViewCreateInfo::default()
-            .image(image.raw())
-            .view_type(vk::ImageViewType::TYPE_2D)
-            .format(format)
-            .subresource_range(all);
-        // SAFETY: the image has its memory, and the view matches it.
-        let view = Owned::new(context, unsafe { device.create_image_view(&info, None) })?;
-        Ok(Self { view, image, memory, identity: context.new_identity() })
+        let whole = convert::levels(format, levels);
+        let view = view(context, image.raw(), format, whole)?;
+        Ok(Self { view, image, memory, whole, identity: context.new_identity() })
     }
 
     fn allocate(context: &Rc<Context>, image: vk::Image) -> DeviceResult<Memory> {
@@ -261,6 +253,22 @@ impl Resource for Image {
     fn bytes(&self) -> u64 {
         self.memory.allocation.size()
     }
+}
+
+/// A view of a part of an image that has its memory and is of this format.
+pub(crate) fn view(
+    context: &Rc<Context>,
+    image: vk::Image,
+    format: vk::Format,
+    part: vk::ImageSubresourceRange,
+) -> DeviceResult<Owned<vk::ImageView>> {
+    let info = vk::ImageViewCreateInfo::default()
+        .image(image)
+        .view_type(vk::ImageViewType::TYPE_2D)
+        .format(format)
+        .subresource_range(part);
+    // SAFETY: the image has its memory, and the view matches it.
+    Owned::new(context, unsafe { context.device.create_image_view(&info, None) })
 }
 
 #[cfg(test)]

@@ -46,6 +46,7 @@ handles! {
     PipelineLayout: destroy_pipeline_layout,
     RenderPass: destroy_render_pass,
     Sampler: destroy_sampler,
+    Semaphore: destroy_semaphore,
     ShaderModule: destroy_shader_module,
 }
 

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use ash::vk;
 use tercet_core::Depth;
-use tercet_core::render_system::{DeviceResult, PipelineDesc, RasterState, UNIFORM_SLOTS};
+use tercet_core::render_system::{
+    DeviceResult, PipelineDesc, PixelFormat, RasterState, Stencil, UNIFORM_SLOTS,
+};
 
 use crate::context::Context;
 use crate::convert;
@@ -31,7 +33,12 @@ impl Compiler {
         Ok(Self { layout, cache, context: context.clone() })
     }
 
-    fn compile(&self, pipeline: &Pipeline, render_pass: vk::RenderPass) -> DeviceResult<Owned<vk::Pipeline>> {
+    pub fn compile(
+        &self,
+        pipeline: &Source,
+        render_pass: vk::RenderPass,
+        samples: vk::SampleCountFlags,
+    ) -> DeviceResult<Owned<vk::Pipeline>> {
         let stream = |&(location, components): &(u32, u32)| {
             let format = convert::vertex_format(components);
             (
@@ -46,16 +53,18 @@ impl Compiler {
         let triangles = vk::PipelineInputAssemblyStateCreateInfo::default()
             .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
-            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
+            vk::DynamicState::VIEWPORT,
+            vk::DynamicState::SCISSOR,
+            vk::DynamicState::STENCIL_REFERENCE,
+        ]);
         let faces = vk::PipelineRasterizationStateCreateInfo::default()
             .cull_mode(convert::cull_mode(pipeline.state.cull))
             .front_face(convert::front_face(pipeline.state.front))
             .line_width(1.0);
-        let samples = vk::PipelineMultisampleStateCreateInfo::default()
-            .rasterization_samples(vk::SampleCountFlags::TYPE_1);
-        let depth = convert::depth(pipeline.state.depth);
-        let blends = [convert::blend(pipeline.state.blend)];
+        let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
+        let depth = convert::depth_stencil(pipeline.state);
+        let blends = [convert::blend(pipeline.state)];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
         let stages = pipeline.stages.each_ref().map(Stage::info);
 
@@ -78,40 +87,52 @@ impl Compiler {
     }
 }
 
+/// All of a pipeline that does not depend on what it draws to.
+pub(crate) struct Source {
+    pub stages: [Stage; 2],
+    /// The location and the number of floats of each.
+    pub vertex_inputs: Vec<(u32, u32)>,
+    pub state: RasterState,
+}
+
 /// A program and its state. Vulkan ties a pipeline to its attachments, so it is compiled for each set of them.
 pub(crate) struct Pipeline {
     compiled: Vec<(Attachments, Owned<vk::Pipeline>)>,
-    stages: [Stage; 2],
-    vertex_inputs: Vec<(u32, u32)>,
-    state: RasterState,
+    source: Source,
     /// For each uniform slot, whether the program reads it.
     pub reads_uniforms: [bool; UNIFORM_SLOTS],
 }
 
 impl Pipeline {
     /// Compiles for the likeliest attachments at once, so that a driver's refusal is this call's error.
-    pub fn new(compiler: &Compiler, passes: &RenderPasses, desc: &PipelineDesc) -> DeviceResult<Self> {
+    pub fn new(compiler: &Compiler, passes: &mut RenderPasses, desc: &PipelineDesc) -> DeviceResult<Self> {
+        let (context, PipelineDesc { program, state, .. }) = (&compiler.context, *desc);
+        let stages = Stage::both(context, program.module(), program.info())?;
         let mut pipeline = Self {
             compiled: Vec::new(),
-            stages: Stage::both(&compiler.context, desc.program)?,
-            vertex_inputs: desc.program.vertex_inputs(),
-            state: desc.state,
-            reads_uniforms: std::array::from_fn(|slot| desc.program.uniform_size(slot).is_some()),
+            source: Source { stages, vertex_inputs: program.vertex_inputs(), state },
+            reads_uniforms: std::array::from_fn(|slot| program.uniform_size(slot).is_some()),
         };
-        pipeline.compiled_for(compiler, passes, Attachments { depth: desc.state.depth != Depth::Off })?;
+        let depth = match state.stencil {
+            Stencil::Off => (state.depth != Depth::Off).then_some(context.adapter.depth_format),
+            _ => Some(context.adapter.depth_stencil_format),
+        };
+        let (color, samples) = (convert::color_format(PixelFormat::Rgba8), vk::SampleCountFlags::TYPE_1);
+        pipeline.compiled_for(compiler, passes, Attachments { color, depth, samples })?;
         Ok(pipeline)
     }
 
     pub fn compiled_for(
         &mut self,
         compiler: &Compiler,
-        passes: &RenderPasses,
+        passes: &mut RenderPasses,
         attachments: Attachments,
     ) -> DeviceResult<vk::Pipeline> {
         if let Some((_, known)) = self.compiled.iter().find(|(other, _)| *other == attachments) {
             return Ok(known.raw());
         }
-        let compiled = compiler.compile(self, passes.compatible_with(attachments))?;
+        let compiled =
+            compiler.compile(&self.source, passes.compatible_with(attachments)?, attachments.samples)?;
         let raw = compiled.raw();
         self.compiled.push((attachments, compiled));
         Ok(raw)

@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
+use ash::vk::{self, AttachmentLoadOp as Load, AttachmentStoreOp as Store};
 use foldhash::HashMap;
 use tercet_core::render_system::{DeviceResult, RenderPass, Slots, TextureId};
 
@@ -11,97 +11,114 @@ use crate::barrier::State;
 use crate::context::Context;
 use crate::convert;
 use crate::frames::{Commands, Frames};
+use crate::memory::Image;
 use crate::owned::Owned;
 use crate::texture::Texture;
 
 /// What a pipeline or a framebuffer must have in common with a render pass.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Attachments {
-    pub depth: bool,
+    pub color: vk::Format,
+    pub depth: Option<vk::Format>,
+    pub samples: vk::SampleCountFlags,
 }
 
 impl Attachments {
-    const ALL: [Self; 2] = [Self { depth: false }, Self { depth: true }];
+    pub fn of(pass: &RenderPass, textures: &Slots<TextureId, Texture>) -> Self {
+        let color = &textures[pass.color];
+        let depth = pass.depth.map(|depth| textures[depth.texture].format);
+        Self { color: color.format, depth, samples: convert::samples(color.desc.samples) }
+    }
+}
 
-    pub fn of(pass: &RenderPass) -> Self {
-        Self { depth: pass.depth.is_some() }
+/// What becomes of the attachments' contents. It makes no difference to pipelines and framebuffers.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Contents {
+    clear_color: bool,
+    clear_depth: bool,
+    discard_depth: bool,
+}
+
+impl Contents {
+    fn of(pass: &RenderPass) -> Self {
+        Self {
+            clear_color: pass.clear.is_some(),
+            clear_depth: pass.depth.is_some_and(|depth| depth.clear),
+            discard_depth: pass.depth.is_some_and(|depth| !depth.keep),
+        }
     }
 }
 
 pub(crate) struct RenderPasses {
     /// By colour and depth target.
     framebuffers: HashMap<(TextureId, Option<TextureId>), Owned<vk::Framebuffer>>,
-    /// By attachments, and by what becomes of the colour that was there.
-    passes: HashMap<(Attachments, vk::AttachmentLoadOp), Owned<vk::RenderPass>>,
+    /// There are few different ones, so none is ever dropped.
+    passes: HashMap<(Attachments, Contents), Owned<vk::RenderPass>>,
     context: Rc<Context>,
 }
 
 impl RenderPasses {
-    pub fn new(context: &Rc<Context>) -> DeviceResult<Self> {
-        let mut passes = HashMap::default();
-        for attachments in Attachments::ALL {
-            for load in [vk::AttachmentLoadOp::LOAD, vk::AttachmentLoadOp::CLEAR] {
-                passes.insert((attachments, load), render_pass(context, attachments, load)?);
-            }
-        }
-        Ok(Self { framebuffers: HashMap::default(), passes, context: context.clone() })
+    pub fn new(context: &Rc<Context>) -> Self {
+        Self { framebuffers: HashMap::default(), passes: HashMap::default(), context: context.clone() }
     }
 
-    /// A render pass to make pipelines and framebuffers for: how it loads makes no difference to them.
-    pub fn compatible_with(&self, attachments: Attachments) -> vk::RenderPass {
-        self.passes[&(attachments, vk::AttachmentLoadOp::LOAD)].raw()
+    /// A render pass to make pipelines for.
+    pub fn compatible_with(&mut self, attachments: Attachments) -> DeviceResult<vk::RenderPass> {
+        self.get(attachments, Contents::default())
     }
 
-    /// Begins a pass and sets its viewport. The clears keep inside that, because it is the render area.
+    fn get(&mut self, attachments: Attachments, contents: Contents) -> DeviceResult<vk::RenderPass> {
+        Ok(match self.passes.entry((attachments, contents)) {
+            Entry::Occupied(known) => known.get().raw(),
+            Entry::Vacant(entry) => entry.insert(render_pass(&self.context, attachments, contents)?).raw(),
+        })
+    }
+
+    /// Begins a pass and sets its viewport. That is the render area, so clears and resolves keep inside it.
     pub fn begin(
         &mut self,
         Commands { device, raw }: Commands,
         textures: &Slots<TextureId, Texture>,
         pass: &RenderPass,
     ) -> DeviceResult<()> {
-        let load =
-            if pass.clear.is_some() { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD };
+        let render_pass = self.get(Attachments::of(pass, textures), Contents::of(pass))?;
         let clears = [
-            vk::ClearValue { color: convert::clear_color(pass.clear.unwrap_or_default()) },
-            vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } },
+            vk::ClearValue { color: vk::ClearColorValue { float32: pass.clear.unwrap_or_default() } },
+            vk::ClearValue { depth_stencil: convert::CLEAR_DEPTH },
         ];
         let area = convert::rect(pass.viewport);
         let info = vk::RenderPassBeginInfo::default()
-            .render_pass(self.passes[&(Attachments::of(pass), load)].raw())
-            .framebuffer(self.framebuffer(textures, pass)?)
+            .render_pass(render_pass)
+            .framebuffer(self.framebuffer(render_pass, textures, pass)?)
             .render_area(area)
             .clear_values(&clears);
-        // SAFETY: no pass is open, the colour target is at rest, and the area is inside the framebuffer.
+        // SAFETY: no pass is open, the targets are at rest, and the area is inside the framebuffer.
         unsafe {
             device.cmd_begin_render_pass(raw, &info, vk::SubpassContents::INLINE);
             device.cmd_set_viewport(raw, 0, &[convert::viewport(pass.viewport)]);
-            device.cmd_set_scissor(raw, 0, &[area]);
         }
         Ok(())
     }
 
     fn framebuffer(
         &mut self,
+        render_pass: vk::RenderPass,
         textures: &Slots<TextureId, Texture>,
         pass: &RenderPass,
     ) -> DeviceResult<vk::Framebuffer> {
-        let render_pass = self.compatible_with(Attachments::of(pass));
-        let entry = match self.framebuffers.entry((pass.color, pass.depth)) {
+        let depth = pass.depth.map(|depth| depth.texture);
+        let entry = match self.framebuffers.entry((pass.color, depth)) {
             Entry::Occupied(known) => return Ok(known.get().raw()),
             Entry::Vacant(entry) => entry,
         };
-        let targets = std::iter::once(pass.color).chain(pass.depth);
-        let views: Vec<_> = targets.map(|id| textures[id].image.view()).collect();
-        let size = &textures[pass.color].desc;
-        let info = vk::FramebufferCreateInfo::default()
-            .render_pass(render_pass)
-            .attachments(&views)
-            .width(size.width)
-            .height(size.height)
-            .layers(1);
-        // SAFETY: the targets are alive, of this size, and of the render pass's formats.
-        let created = unsafe { self.context.device.create_framebuffer(&info, None) };
-        Ok(entry.insert(Owned::new(&self.context, created)?).raw())
+        let color @ Texture { image: picture, samples, .. } = &textures[pass.color];
+        let depth = depth.map(|id| &textures[id].image);
+        let images = match samples {
+            Some(samples) => [Some(samples), depth, Some(picture)],
+            None => [Some(picture), depth, None],
+        };
+        let views: Vec<_> = images.into_iter().flatten().map(Image::view).collect();
+        Ok(entry.insert(framebuffer(&self.context, render_pass, &views, color.extent())?).raw())
     }
 
     /// Retires the framebuffers of a target that is being destroyed.
@@ -114,46 +131,82 @@ impl RenderPasses {
     }
 }
 
+/// The views are of this size, and match the render pass's attachments.
+pub(crate) fn framebuffer(
+    context: &Rc<Context>,
+    render_pass: vk::RenderPass,
+    views: &[vk::ImageView],
+    size: vk::Extent2D,
+) -> DeviceResult<Owned<vk::Framebuffer>> {
+    let info = vk::FramebufferCreateInfo::default()
+        .render_pass(render_pass)
+        .attachments(views)
+        .width(size.width)
+        .height(size.height)
+        .layers(1);
+    // SAFETY: the views are alive, of this size, and of the render pass's formats.
+    Owned::new(context, unsafe { context.device.create_framebuffer(&info, None) })
+}
+
+/// The attachments are what is drawn to, any depth, and then any picture that the first is resolved to.
 fn render_pass(
     context: &Rc<Context>,
     attachments: Attachments,
-    load: vk::AttachmentLoadOp,
+    contents: Contents,
 ) -> DeviceResult<Owned<vk::RenderPass>> {
-    let reference = |attachment, layout| vk::AttachmentReference { attachment, layout };
-    let colors = [reference(0, vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL)];
-    let depth = reference(1, vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
-    let attachment = vk::AttachmentDescription::default()
-        .samples(vk::SampleCountFlags::TYPE_1)
-        .stencil_load_op(vk::AttachmentLoadOp::DONT_CARE)
-        .stencil_store_op(vk::AttachmentStoreOp::DONT_CARE);
-
     // Even a cleared target starts from its resting layout: an undefined one would lose the other viewports.
-    let mut descriptions = vec![
-        attachment
-            .format(convert::COLOR_FORMAT)
-            .load_op(load)
-            .store_op(vk::AttachmentStoreOp::STORE)
-            .initial_layout(State::SAMPLED.layout)
-            .final_layout(State::SAMPLED.layout),
-    ];
+    let attachment = |format, resting: State, clear| {
+        vk::AttachmentDescription::default()
+            .format(format)
+            .samples(attachments.samples)
+            .load_op(if clear { Load::CLEAR } else { Load::LOAD })
+            .store_op(Store::STORE)
+            .stencil_load_op(Load::DONT_CARE)
+            .stencil_store_op(Store::DONT_CARE)
+            .initial_layout(resting.layout)
+            .final_layout(resting.layout)
+    };
+    let mut descriptions = Vec::new();
+    let mut add = |description, state: State| {
+        descriptions.push(description);
+        vk::AttachmentReference { attachment: descriptions.len() as u32 - 1, layout: state.layout }
+    };
+
+    let multisampled = attachments.samples != vk::SampleCountFlags::TYPE_1;
+    let resting = if multisampled { State::COLOR_ATTACHMENT } else { State::SAMPLED };
+    let color = [add(attachment(attachments.color, resting, contents.clear_color), State::COLOR_ATTACHMENT)];
+    let depth = attachments.depth.map(|format| {
+        let depth =
+            attachment(format, State::DEPTH_ATTACHMENT, contents.clear_depth).stencil_load_op(Load::CLEAR);
+        let store = if contents.discard_depth { Store::DONT_CARE } else { Store::STORE };
+        add(depth.store_op(store), State::DEPTH_ATTACHMENT)
+    });
+    let resolve = multisampled.then(|| {
+        let picture = attachment(attachments.color, State::SAMPLED, false);
+        [add(picture.samples(vk::SampleCountFlags::TYPE_1).load_op(Load::DONT_CARE), State::COLOR_ATTACHMENT)]
+    });
+
     let mut subpass = vk::SubpassDescription::default()
         .pipeline_bind_point(vk::PipelineBindPoint::GRAPHICS)
-        .color_attachments(&colors);
-    if attachments.depth {
-        descriptions.push(
-            attachment
-                .format(context.adapter.depth_format)
-                .load_op(vk::AttachmentLoadOp::CLEAR)
-                .store_op(vk::AttachmentStoreOp::DONT_CARE)
-                .initial_layout(vk::ImageLayout::UNDEFINED)
-                .final_layout(depth.layout),
-        );
-        subpass = subpass.depth_stencil_attachment(&depth);
+        .color_attachments(&color);
+    if let Some(depth) = &depth {
+        subpass = subpass.depth_stencil_attachment(depth);
     }
+    if let Some(resolve) = &resolve {
+        subpass = subpass.resolve_attachments(resolve);
+    }
+    with_one_subpass(context, &descriptions, subpass)
+}
 
+/// A render pass that is ordered against the work before and after it.
+pub(crate) fn with_one_subpass(
+    context: &Rc<Context>,
+    attachments: &[vk::AttachmentDescription],
+    subpass: vk::SubpassDescription,
+) -> DeviceResult<Owned<vk::RenderPass>> {
     let (subpasses, dependencies) = ([subpass], dependencies());
     let info = vk::RenderPassCreateInfo::default()
-        .attachments(&descriptions)
+        .attachments(attachments)
         .subpasses(&subpasses)
         .dependencies(&dependencies);
     // SAFETY: the device can draw to these formats, and the subpass refers only to these attachments.
@@ -162,9 +215,9 @@ fn render_pass(
 
 /// A pass follows the earlier sampling of and drawing to its targets, and leaves the colour ready to sample.
 fn dependencies() -> [vk::SubpassDependency; 2] {
-    let drawing = Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS | Stage::COLOR_ATTACHMENT_OUTPUT;
-    let reads = Access::COLOR_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_READ;
-    let writes = Access::COLOR_ATTACHMENT_WRITE | Access::DEPTH_STENCIL_ATTACHMENT_WRITE;
+    let (color, depth) = (State::COLOR_ATTACHMENT, State::DEPTH_ATTACHMENT);
+    let (drawing, reads, writes) =
+        (color.stages | depth.stages, color.reads | depth.reads, color.writes | depth.writes);
     [
         vk::SubpassDependency::default()
             .src_subpass(vk::SUBPASS_EXTERNAL)

@@ -3,15 +3,17 @@
 use std::rc::Rc;
 
 use ash::vk;
+use naga::Module;
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
+use naga::valid::ModuleInfo;
 use tercet_core::render_system::DeviceResult;
-use tercet_core::shader::Program;
+use tercet_core::shader::{Program, Slot};
 
 use crate::context::Context;
-use crate::descriptors;
 use crate::error::refusal;
 use crate::owned::Owned;
+use crate::{descriptors, spirv};
 
 /// One stage, ready to go into a pipeline.
 pub(crate) struct Stage {
@@ -21,13 +23,14 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    /// The vertex and the fragment stage.
-    pub fn both(context: &Rc<Context>, program: &Program) -> DeviceResult<[Self; 2]> {
-        let options = options(program);
+    /// The vertex and the fragment stage of a module whose entry points and resources are as in a [`Program`].
+    pub fn both(context: &Rc<Context>, module: &Module, info: &ModuleInfo) -> DeviceResult<[Self; 2]> {
+        let options = options(module);
         let stage = |shader_stage, kind, name: &str| {
             let entry = spv::PipelineOptions { shader_stage, entry_point: name.into() };
-            let code = spv::write_vec(program.module(), program.info(), &options, Some(&entry))
+            let code = spv::write_vec(module, info, &options, Some(&entry))
                 .map_err(|error| refusal(format!("the shader cannot be written as SPIR-V: {error}")))?;
+            let code = spirv::with_well_typed_vectors(&code);
             let info = vk::ShaderModuleCreateInfo::default().code(&code);
             // SAFETY: naga wrote the code from a validated module, with only the capabilities of every device.
             let module = Owned::new(context, unsafe { context.device.create_shader_module(&info, None) })?;
@@ -48,12 +51,12 @@ impl Stage {
     }
 }
 
-fn options(program: &Program) -> spv::Options<'static> {
-    let binding_map = program.resources().filter_map(|(handle, slot)| {
-        let (descriptor_set, binding) = descriptors::place_of(slot);
+fn options(module: &Module) -> spv::Options<'static> {
+    let binding_map = module.global_variables.iter().filter_map(|(_, global)| {
+        let (descriptor_set, binding) = descriptors::place_of(Slot::of(global)?);
         let place =
             spv::BindingInfo { descriptor_set, binding, binding_array_size: None, external_texture: false };
-        Some((program.module().global_variables[handle].binding?, place))
+        Some((global.binding?, place))
     });
     let capabilities =
         [spv::Capability::Shader, spv::Capability::ImageQuery, spv::Capability::DerivativeControl];

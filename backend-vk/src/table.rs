@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use ash::vk;
-use tercet_core::render_system::{DeviceResult, Rect, TABLE_WIDTH, Table, TextureKind};
+use tercet_core::render_system::{DeviceResult, Rect, TABLE_WIDTH, Table};
 
-use crate::barrier::{State, levels};
+use crate::barrier::State;
 use crate::context::Context;
 use crate::convert;
 use crate::frames::Frames;
@@ -18,12 +18,13 @@ const WIDEST_GAP: u32 = 64;
 
 pub(crate) fn new(context: &Rc<Context>, rows: u32) -> DeviceResult<Image> {
     let extent = vk::Extent2D { width: TABLE_WIDTH, height: rows / TABLE_WIDTH };
-    Image::new(context, convert::TABLE_FORMAT, convert::texture_usage(TextureKind::Image), extent, 1)
+    let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
+    Image::new(context, convert::TABLE_FORMAT, usage, extent, 1, vk::SampleCountFlags::TYPE_1)
 }
 
 /// Brings a new table to its resting state.
 pub(crate) fn initialize(frames: &mut Frames, image: &Image) -> DeviceResult<()> {
-    frames.transfer()?.transition(image, levels(0, 1), State::NEW, State::SAMPLED);
+    frames.transfer()?.transition(image, image.whole, State::NEW, State::SAMPLED);
     Ok(())
 }
 

@@ -3,15 +3,23 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use tercet_core::glam::Mat4;
+use tercet_core::glam::{Mat4, Vec3};
 use tercet_core::render_system::*;
 use tercet_core::shader::{Program, UNLIT, Variant};
 use tercet_core::{Blend, Cull, Depth, Sampler, Workers};
 
 use crate::VkRenderSystem;
 
+pub const COLOR: TextureKind = TextureKind::ColorTarget(PixelFormat::Rgba8);
 pub const TARGET: TextureId = TextureId(0);
 pub const QUAD: GeometryId = GeometryId(0);
+pub const PLAIN: RasterState = RasterState {
+    blend: Blend::Opaque,
+    depth: Depth::Off,
+    cull: Cull::Back,
+    front: Winding::CounterClockwise,
+    stencil: Stencil::Off,
+};
 const PIPELINE: PipelineId = PipelineId(0);
 const ZEROS: TableId = TableId(0);
 const BASES: TableId = TableId(1);
@@ -38,20 +46,13 @@ impl Canvas {
     }
 
     fn on(mut system: VkRenderSystem, width: u32) -> Self {
-        system.create_texture(TARGET, &desc(TextureKind::ColorTarget, width, 1)).unwrap();
+        system.create_texture(TARGET, &desc(COLOR, width, 1)).unwrap();
         system.create_table(ZEROS, TABLE_WIDTH).unwrap();
         system.create_table(BASES, TABLE_WIDTH).unwrap();
-        let program = Program::new(UNLIT, Variant::TEXTURED).unwrap();
-        let (blend, depth, cull, front) = (Blend::Opaque, Depth::Off, Cull::Back, Winding::CounterClockwise);
-        let state = RasterState { blend, depth, cull, front };
-        system
-            .create_pipeline(PIPELINE, &PipelineDesc { program: &program, state, stock_sprites: false })
-            .unwrap();
 
-        // The view block starts with an identity matrix, and the pass block with white.
-        let mut uniforms = vec![0.0_f32; 128];
-        uniforms[..16].copy_from_slice(&Mat4::IDENTITY.to_cols_array());
-        uniforms[64..68].fill(1.0);
+        // The pass block starts with white.
+        let mut uniforms = vec![0.0_f32; 192];
+        uniforms[128..132].fill(1.0);
         let mut canvas = Self {
             system,
             passes: Vec::new(),
@@ -60,8 +61,23 @@ impl Canvas {
             uniforms: bytemuck::cast_slice(&uniforms).to_vec(),
             workers: Workers::new(Some(1)),
         };
+        canvas.make_pipeline(PIPELINE, PLAIN);
         canvas.make_quad(4);
+        canvas.move_quad(Vec3::ZERO);
         canvas
+    }
+
+    pub fn make_pipeline(&mut self, id: PipelineId, state: RasterState) {
+        let program = Program::new(UNLIT, Variant::TEXTURED).unwrap();
+        self.system
+            .create_pipeline(id, &PipelineDesc { program: &program, state, stock_sprites: false })
+            .unwrap();
+    }
+
+    /// Sets the quad's centre in clip space, through the matrix that the view block starts with.
+    pub fn move_quad(&mut self, centre: Vec3) {
+        self.uniforms[..size_of::<Mat4>()]
+            .copy_from_slice(bytemuck::bytes_of(&Mat4::from_translation(centre)));
     }
 
     /// Makes the quad that fills a viewport, from the last four of so many vertices.
@@ -88,28 +104,41 @@ impl Canvas {
 
     /// Draws a frame that fills some columns, each with the first texel of a texture.
     pub fn draw(&mut self, columns: impl IntoIterator<Item = (u32, TextureId)>) {
+        self.draw_edited(columns, |_, _| ());
+    }
+
+    /// The same, once `edit` has changed the frame's passes and draws: one of each to a column.
+    pub fn draw_edited(
+        &mut self,
+        columns: impl IntoIterator<Item = (u32, TextureId)>,
+        edit: impl FnOnce(&mut Vec<RenderPass>, &mut [Draw]),
+    ) {
         self.passes.clear();
         self.draws.clear();
         self.textures.clear();
         for ((x, texture), n) in columns.into_iter().zip(0..) {
+            let viewport = Rect::new(x, 0, 1, 1);
             self.textures.push(TextureBinding { texture, sampler: Sampler::NEAREST });
             self.draws.push(Draw {
                 pipeline: PIPELINE,
                 shape: Shape::Mesh(QUAD),
                 instances: 0..1,
                 // The program reads neither lights nor uniforms of its own, so those offsets mean nothing.
-                uniforms: [0, u32::MAX, 256, 1],
+                uniforms: [0, u32::MAX, 512, 1],
                 textures: n..n + 1,
+                tables: [0, 0, 1, 0, 0],
+                scissor: viewport,
+                stencil_level: 0,
             });
             self.passes.push(RenderPass {
                 color: TARGET,
                 depth: None,
-                viewport: Rect::new(x, 0, 1, 1),
-                clear: Some([9; 4]),
-                tables: [0, 0, 1, 0],
+                viewport,
+                clear: Some([0.2; 4]),
                 draws: n..n + 1,
             });
         }
+        edit(&mut self.passes, &mut self.draws);
         let (one, white) = (1.0_f32.to_bits(), u32::MAX);
         let bases = [[one, 0, 0, 0], [0, one, 0, white], [0, 0, one, 0]];
         let all = std::slice::from_ref(&Range { start: 0, end: 3 });
@@ -128,9 +157,27 @@ impl Canvas {
     }
 
     pub fn pixels(&mut self) -> Vec<[u8; 4]> {
-        let mut pixels = vec![[0; 4]; self.system.textures[TARGET].desc.width as usize];
-        self.system.read_pixels(TARGET, pixels.as_flattened_mut()).unwrap();
+        self.read(TARGET)
+    }
+
+    /// A target's pixels, each of the type that its format is read as.
+    pub fn read<Pixel: bytemuck::Pod>(&mut self, id: TextureId) -> Vec<Pixel> {
+        let TextureDesc { width, height, .. } = self.system.textures[id].desc;
+        let mut pixels = vec![Pixel::zeroed(); (width * height) as usize];
+        self.system.start_read(ReadId(0), id).unwrap();
+        self.system.finish_read(ReadId(0), Some(bytemuck::cast_slice_mut(&mut pixels))).unwrap();
         pixels
+    }
+
+    /// Makes a half-float target. The core writes only to images, but here a target can be written too.
+    pub fn make_half_float(&mut self, id: TextureId, width: u32, values: &[f32]) {
+        let height = values.len() as u32 / 4 / width;
+        let kind = TextureKind::ColorTarget(PixelFormat::Rgba16Float);
+        self.system.create_texture(id, &desc(kind, width, height)).unwrap();
+        let halves: Vec<_> = values.iter().map(|&value| half::f16::from_f32(value).to_bits()).collect();
+        self.system
+            .write_texture(id, 0, Rect::new(0, 0, width, height), bytemuck::cast_slice(&halves))
+            .unwrap();
     }
 
     /// The bytes that buffers and images hold, retired ones too.
@@ -140,7 +187,7 @@ impl Canvas {
 }
 
 pub fn desc(kind: TextureKind, width: u32, height: u32) -> TextureDesc {
-    TextureDesc { kind, width, height, levels: 1 }
+    TextureDesc { kind, width, height, levels: 1, samples: 1 }
 }
 
 /// A different opaque colour for each number.

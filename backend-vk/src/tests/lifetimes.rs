@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use tercet_core::render_system::{DeviceError, RenderSystem, TextureId, TextureKind};
 
-use super::canvas::{Canvas, QUAD, color, desc};
+use super::canvas::{COLOR, Canvas, QUAD, color, desc};
 use crate::frames::SLOTS;
 use crate::memory::MIB;
 
@@ -43,7 +43,10 @@ fn sets_in_flight_are_not_rewritten_for_other_textures() {
 fn destroyed_targets_are_freed_even_if_no_frame_is_drawn() {
     let Some(mut canvas) = Canvas::new(1) else { return };
     for _ in 0..40 {
-        canvas.system.create_texture(SWATCH, &desc(TextureKind::DepthTarget, 4096, 4096)).unwrap();
+        canvas
+            .system
+            .create_texture(SWATCH, &desc(TextureKind::DepthTarget { stencil: false }, 4096, 4096))
+            .unwrap();
         canvas.system.destroy_texture(SWATCH);
         assert!(canvas.memory_in_use() < (SLOTS as u64 + 3) * 64 * MIB as u64);
     }
@@ -53,7 +56,7 @@ fn destroyed_targets_are_freed_even_if_no_frame_is_drawn() {
 fn a_texture_that_does_not_fit_leaves_nothing_behind() {
     let Some(mut canvas) = Canvas::on_small_device(1, 8 * MIB as u64) else { return };
     let before = canvas.memory_in_use();
-    let large = desc(TextureKind::ColorTarget, 2048, 2048);
+    let large = desc(COLOR, 2048, 2048);
     assert_eq!(canvas.system.create_texture(SWATCH, &large), Err(DeviceError::OutOfMemory));
     assert_eq!(canvas.memory_in_use(), before);
 

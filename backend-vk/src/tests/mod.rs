@@ -2,6 +2,9 @@
 
 mod canvas;
 mod lifetimes;
+mod painting;
+mod passes;
+mod reads;
 mod sampling;
 mod starting;
 mod transfers;
@@ -11,9 +14,13 @@ use std::io::Write;
 
 use crate::{VkOptions, VkRenderSystem};
 
+fn validating() -> VkOptions {
+    VkOptions { validation: true, ..VkOptions::default() }
+}
+
 /// A validating backend, if this machine has a driver and the layer.
 fn open() -> Option<VkRenderSystem> {
-    let cause = match VkRenderSystem::new(&VkOptions { validation: true, ..VkOptions::default() }) {
+    let cause = match VkRenderSystem::new(&validating(), None) {
         Ok(system) => return Some(system),
         Err(cause) => cause,
     };

@@ -4,8 +4,8 @@ use tercet_core::{Alpha, Filter, Image, IntoNode, Mesh, Model, Pass, RenderTarge
 
 #[test]
 fn a_sampler_without_mipmaps_still_tells_minifying_from_magnifying() {
-    let Some(system) = super::open() else { return };
-    let mut root = Root::new(system).unwrap();
+    let Some(_) = super::open() else { return };
+    let mut root = Root::new(super::validating()).unwrap();
     let stripes = Image::from_fn(2, 2, Alpha::Straight, |x, _| [200 * x as u8, 0, 0, 255]).unwrap();
     let sampler = Sampler { minify: Filter::Linear, ..Sampler::NEAREST };
     let quad = Model::new(&Mesh::quad(), Pass::unlit().texture_with(&Texture::new(stripes), sampler));

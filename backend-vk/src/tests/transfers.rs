@@ -1,8 +1,8 @@
 //! Uploads and read-backs that are larger than the memory that they go through.
 
-use tercet_core::render_system::{Rect, RenderSystem, TextureId, TextureKind};
+use tercet_core::render_system::{Rect, RenderSystem, TextureId};
 
-use super::canvas::{Canvas, QUAD, TARGET, color, desc};
+use super::canvas::{COLOR, Canvas, QUAD, TARGET, color, desc};
 use crate::memory::MIB;
 
 #[test]
@@ -10,7 +10,7 @@ fn a_picture_larger_than_the_staging_ring_goes_there_and_back() {
     let Some(mut canvas) = Canvas::new(1) else { return };
     // The core writes only to images, but here a target can be written too, and it alone can be read back.
     let (id, width, height) = (TextureId(1), 4093, 4096);
-    canvas.system.create_texture(id, &desc(TextureKind::ColorTarget, width, height)).unwrap();
+    canvas.system.create_texture(id, &desc(COLOR, width, height)).unwrap();
     let before = canvas.memory_in_use();
 
     // The second write goes round the ring, over chunks that the first has just filled.
@@ -24,9 +24,7 @@ fn a_picture_larger_than_the_staging_ring_goes_there_and_back() {
     picture[(width * height / 2) as usize..].iter_mut().for_each(|texel| *texel ^= 2 ^ 1);
     assert!(canvas.memory_in_use() - before < 64 * MIB as u64);
 
-    let mut read = vec![0_u32; picture.len()];
-    canvas.system.read_pixels(id, bytemuck::cast_slice_mut(&mut read)).unwrap();
-    assert!(read == picture);
+    assert!(canvas.read::<u32>(id) == picture);
 }
 
 #[test]
@@ -45,7 +43,7 @@ fn meshes_draw_on_both_sides_of_the_index_width_and_across_chunks() {
 fn writes_and_copies_take_effect_between_the_frames_around_them() {
     let Some(mut canvas) = Canvas::new(4) else { return };
     let (swatch, copy) = (TextureId(1), TextureId(2));
-    canvas.system.create_texture(copy, &desc(TextureKind::ColorTarget, 4, 1)).unwrap();
+    canvas.system.create_texture(copy, &desc(COLOR, 4, 1)).unwrap();
     canvas.make_swatch(swatch, color(1));
     canvas.draw([(0, swatch)]);
     canvas.system.copy_texture(TARGET, copy).unwrap();

@@ -3,9 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ash::vk;
-use tercet_core::render_system::{DeviceError, RenderSystem, TextureId, TextureKind};
+use tercet_core::render_system::{DeviceError, RenderSystem, TextureId};
 
-use super::canvas::desc;
+use super::canvas::{COLOR, desc};
 use super::open;
 use crate::VkRenderSystem;
 use crate::memory::{Access, Buffer};
@@ -24,10 +24,10 @@ fn race(system: &mut VkRenderSystem) {
 fn a_missing_barrier_fails_the_next_call_which_creates_nothing() {
     let Some(mut system) = open() else { return };
     race(&mut system);
-    let (id, desc) = (TextureId(0), desc(TextureKind::ColorTarget, 1, 1));
+    let (id, desc) = (TextureId(0), desc(COLOR, 1, 1));
     let result = system.create_texture(id, &desc);
     assert!(
-        matches!(&result, Err(DeviceError::Driver(text)) if text.contains("WRITE-AFTER-WRITE")),
+        matches!(&result, Err(DeviceError::Driver(text)) if text.contains("WRITE_AFTER_WRITE")),
         "{result:?}"
     );
     assert!(system.textures.remove(id).is_none());
