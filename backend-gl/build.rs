@@ -1,10 +1,10 @@
-//! Sets `cfg(egl)` on the platforms where glutin has EGL.
+//! Sets `cfg(wayland)` on the platforms that have Wayland.
 
 fn main() {
-    let target = |key: &str| std::env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
+    let system = std::env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(egl)");
-    if ["unix", "windows"].contains(&&*target("FAMILY")) && target("VENDOR") != "apple" {
-        println!("cargo::rustc-cfg=egl");
+    println!("cargo::rustc-check-cfg=cfg(wayland)");
+    if ["linux", "freebsd", "dragonfly", "netbsd", "openbsd"].contains(&&*system) {
+        println!("cargo::rustc-cfg=wayland");
     }
 }

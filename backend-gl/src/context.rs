@@ -1,29 +1,22 @@
 //! An OpenGL context, wherever it comes from, and what its device can do.
 
-use std::ffi::{CStr, c_void};
 use std::ops::Deref;
 
 use glow::HasContext;
-use tercet_core::render_system::{Caps, DeviceResult, TABLE_WIDTH};
+use tercet_core::render_system::{Caps, DeviceError, DeviceResult, TABLE_WIDTH};
 
 use crate::debug::{self, Messages};
+use crate::native::Native;
+use crate::reset::ResetWatch;
 
 /// Parts of the names of renderers that run on the CPU, in lower case.
 const SOFTWARE_RENDERERS: [&str; 6] =
     ["llvmpipe", "softpipe", "swiftshader", "software rasterizer", "software renderer", "basic render"];
 
-/// The window system's side of a context for OpenGL 3.3 core or ES 3.0. Dropping it frees all its objects.
-pub trait NativeContext {
-    /// Makes it the thread's current context, unless it is already.
-    fn make_current(&self) -> DeviceResult<()>;
-    /// The address of an OpenGL function, or null.
-    fn function(&self, name: &CStr) -> *const c_void;
-}
-
 pub struct Context {
     // First, so that it takes its debug callback back while the context lives.
     gl: Gl,
-    native: Box<dyn NativeContext>,
+    pub native: Native,
 }
 
 /// The functions of a context that is current.
@@ -34,13 +27,21 @@ pub struct Gl {
     functions: glow::Context,
     /// `None` without validation.
     messages: Option<Messages>,
+    reset: ResetWatch,
 }
 
 impl Context {
-    pub fn new(native: Box<dyn NativeContext>, validation: bool) -> DeviceResult<Self> {
+    pub fn new(native: Native, validation: bool) -> DeviceResult<Self> {
         native.make_current()?;
         // SAFETY: the context is current, and the addresses are those of its own functions.
         let mut functions = unsafe { glow::Context::from_loader_function_cstr(|name| native.function(name)) };
+        // WGL and CGL may give an older version than was asked for.
+        let glow::Version { major, minor, is_embedded, .. } = *functions.version();
+        if (major, minor) < if is_embedded { (3, 0) } else { (3, 3) } {
+            return Err(DeviceError::Driver(format!("OpenGL {major}.{minor} is too old")));
+        }
+        // SAFETY: the addresses are those of the context's own functions.
+        let reset = unsafe { ResetWatch::new(&functions, |name| native.function(name)) };
         // SAFETY: the context is current, and its functions were loaded just now.
         let messages = validation.then(|| unsafe { Messages::listen(&mut functions) });
         // SAFETY: the context is current.
@@ -49,10 +50,13 @@ impl Context {
             functions.enable(glow::SCISSOR_TEST);
             functions.depth_func(glow::LEQUAL);
         }
-        Ok(Self { gl: Gl { functions, messages }, native })
+        Ok(Self { gl: Gl { functions, messages, reset }, native })
     }
 
     pub fn enter(&self) -> DeviceResult<&Gl> {
+        if self.gl.reset.is_lost() {
+            return Err(DeviceError::Lost);
+        }
         self.native.make_current()?;
         Ok(&self.gl)
     }
@@ -89,20 +93,31 @@ impl Gl {
         !SOFTWARE_RENDERERS.iter().any(|name| renderer.contains(name))
     }
 
-    pub fn caps(&self, threads: Option<usize>) -> Caps {
+    /// Every version filters half floats, but ES before 3.2 draws to them only with an extension.
+    fn draws_half_floats(&self) -> bool {
+        let extensions = ["GL_EXT_color_buffer_float", "GL_EXT_color_buffer_half_float"];
+        !self.is_es()
+            || (self.version().major, self.version().minor) >= (3, 2)
+            || extensions.iter().any(|&name| self.supported_extensions().contains(name))
+    }
+
+    pub fn caps(&self, presents: bool, threads: Option<usize>) -> Caps {
         let mut viewport = [0; 2];
         // SAFETY: the context is current, and the viewport's limit is two numbers.
-        let (version, texture) = unsafe {
+        let (version, [texture, renderbuffer]) = unsafe {
             self.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut viewport);
-            (self.get_parameter_string(glow::VERSION), self.get_parameter_i32(glow::MAX_TEXTURE_SIZE))
+            let limits = [glow::MAX_TEXTURE_SIZE, glow::MAX_RENDERBUFFER_SIZE];
+            (self.get_parameter_string(glow::VERSION), limits.map(|limit| self.get_parameter_i32(limit)))
         };
-        let max_texture_size = texture.min(viewport[0]).min(viewport[1]) as u32;
+        let max_texture_size = texture.min(renderbuffer).min(viewport[0]).min(viewport[1]) as u32;
         // Only the version string of ES names its API.
         let api = if self.is_es() { "" } else { "OpenGL " };
         Caps {
             backend: crate::BACKEND,
             device: format!("{}, {api}{version}", self.renderer()),
             hardware: self.is_hardware(),
+            presents,
+            half_float: self.draws_half_floats(),
             max_texture_size,
             max_table_rows: max_texture_size.saturating_mul(TABLE_WIDTH),
             shares_memory: false,
@@ -112,7 +127,19 @@ impl Gl {
 
     /// Takes what has gone wrong since the last check. It may wait for the driver's thread.
     pub fn check(&self) -> DeviceResult<()> {
+        self.check_reset()?;
         debug::take_errors(self, self.messages.as_ref())
+    }
+
+    /// Checks only that the device has not been reset.
+    pub fn check_reset(&self) -> DeviceResult<()> {
+        // SAFETY: the context is current.
+        if unsafe { self.reset.poll() } { Err(DeviceError::Lost) } else { Ok(()) }
+    }
+
+    /// A new object's name, or the reason that the driver gave none.
+    pub fn created<T>(&self, name: Result<T, String>) -> DeviceResult<T> {
+        name.or_else(|cause| self.check().and(Err(DeviceError::Driver(cause))))
     }
 
     /// Checks only if validation is on: for what happens in every frame.
@@ -128,6 +155,27 @@ impl Gl {
                 destroy(object, self);
                 Err(error)
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fence::Fence;
+
+    #[test]
+    fn a_reset_ends_a_wait_and_fails_every_later_call() {
+        extern "system" fn status() -> u32 {
+            glow::UNKNOWN_CONTEXT_RESET
+        }
+        for options in crate::common::both_apis() {
+            let mut context = crate::native::open(&options, None).unwrap();
+            assert_eq!(context.enter().unwrap().check(), Ok(()));
+            context.gl.reset = ResetWatch::with_status(Some(status));
+            let gl = context.enter().unwrap();
+            assert_eq!(Fence::submit(gl).wait(gl), Err(DeviceError::Lost));
+            assert_eq!(context.enter().err(), Some(DeviceError::Lost));
         }
     }
 }

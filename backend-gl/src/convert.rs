@@ -1,9 +1,11 @@
 //! The core's enums as OpenGL's.
 
-use tercet_core::render_system::{BlendFactor, TextureKind, Winding};
+use tercet_core::render_system::{
+    BlendFactor, DeviceError, DeviceResult, PixelFormat, Rect, Stencil, Winding,
+};
 use tercet_core::{Cull, Filter, Sampler, Wrap};
 
-/// How texels are stored on the device, and how they are passed to it.
+/// How texels are stored on the device, and how they are passed to and from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
     pub internal: u32,
@@ -14,27 +16,36 @@ pub struct Format {
 }
 
 impl Format {
-    pub const COLOR: Self =
+    pub const BYTES: Self =
         Self { internal: glow::RGBA8, channels: glow::RGBA, scalar: glow::UNSIGNED_BYTE, bytes: 4 };
-    pub const DEPTH: Self = Self {
-        internal: glow::DEPTH_COMPONENT32F,
-        channels: glow::DEPTH_COMPONENT,
-        scalar: glow::FLOAT,
-        bytes: 4,
-    };
+    pub const HALF_FLOATS: Self =
+        Self { internal: glow::RGBA16F, channels: glow::RGBA, scalar: glow::FLOAT, bytes: 16 };
     pub const TABLE: Self = Self {
         internal: glow::RGBA32UI,
         channels: glow::RGBA_INTEGER,
         scalar: glow::UNSIGNED_INT,
         bytes: 16,
     };
+
+    /// Keeps the driver inside a buffer of `bytes` that is about to be read or filled as the texels of `area`.
+    pub fn check_length(self, Rect { width, height, .. }: Rect, bytes: usize) -> DeviceResult<()> {
+        if u128::from(width) * u128::from(height) * self.bytes as u128 != bytes as u128 {
+            return Err(DeviceError::Driver(format!("{bytes} bytes are not {width}×{height} texels")));
+        }
+        Ok(())
+    }
 }
 
-pub fn format(kind: TextureKind) -> Format {
-    match kind {
-        TextureKind::Image | TextureKind::ColorTarget => Format::COLOR,
-        TextureKind::DepthTarget => Format::DEPTH,
+pub fn format(format: PixelFormat) -> Format {
+    match format {
+        PixelFormat::Rgba8 => Format::BYTES,
+        PixelFormat::Rgba16Float => Format::HALF_FLOATS,
     }
+}
+
+/// The left, top, width and height.
+pub fn rect(area: Rect) -> [i32; 4] {
+    [area.x, area.y, area.width, area.height].map(|pixels| pixels as i32)
 }
 
 /// The parameters of a sampler object, each with its value.
@@ -73,6 +84,15 @@ pub fn blend_factor(factor: BlendFactor) -> u32 {
         BlendFactor::OneMinusSourceAlpha => glow::ONE_MINUS_SRC_ALPHA,
         BlendFactor::OneMinusSource => glow::ONE_MINUS_SRC_COLOR,
         BlendFactor::Destination => glow::DST_COLOR,
+    }
+}
+
+/// What becomes of a count that equals the level.
+pub fn stencil_operation(stencil: Stencil) -> u32 {
+    match stencil {
+        Stencil::Off | Stencil::Inside => glow::KEEP,
+        Stencil::Raise => glow::INCR,
+        Stencil::Lower => glow::DECR,
     }
 }
 

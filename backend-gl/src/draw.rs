@@ -2,51 +2,24 @@
 
 use glow::HasContext;
 use tercet_core::render_system::{
-    DeviceError, DeviceResult, Draw, Frame, GeometryId, PipelineId, RenderPass, Shape, Slots, TableId,
-    TextureId, VERTICES_PER_SPRITE,
+    DeviceResult, Draw, Frame, Rect, RenderPass, Shape, Stencil, VERTICES_PER_SPRITE,
 };
 
 use crate::context::Gl;
-use crate::framebuffer::{self, Framebuffers};
+use crate::framebuffer;
 use crate::geometry::Geometry;
-use crate::pipeline::Pipeline;
+use crate::resources::Resources;
 use crate::state::{State, table_unit};
 use crate::table;
-use crate::texture::{Samplers, Texture};
-
-/// Everything that frames draw with.
-pub struct Resources {
-    pub textures: Slots<TextureId, Texture>,
-    pub geometries: Slots<GeometryId, Geometry>,
-    pub tables: Slots<TableId, Texture>,
-    pub pipelines: Slots<PipelineId, Pipeline>,
-    pub framebuffers: Framebuffers,
-    samplers: Samplers,
-    /// Sprites have no attributes, but the core profile draws nothing without a vertex array.
-    no_attributes: glow::VertexArray,
-}
 
 impl Resources {
-    pub fn new(gl: &Gl) -> DeviceResult<Self> {
-        Ok(Self {
-            textures: Slots::default(),
-            geometries: Slots::default(),
-            tables: Slots::default(),
-            pipelines: Slots::default(),
-            framebuffers: Framebuffers::default(),
-            samplers: Samplers::default(),
-            // SAFETY: the context is current.
-            no_attributes: unsafe { gl.create_vertex_array() }.map_err(DeviceError::Driver)?,
-        })
-    }
-
     /// Draws a frame whose uniforms are in `uniforms`, and returns the number of draw calls.
     pub fn draw(&mut self, gl: &Gl, frame: &Frame, uniforms: glow::Buffer) -> DeviceResult<u32> {
         for table in frame.tables {
             table::upload(gl, &self.tables[table.id], table)?;
         }
         let mut encoder = Encoder { gl, frame, uniforms, resources: self, state: State::default(), calls: 0 };
-        frame.passes.iter().try_for_each(|pass| encoder.pass(pass))?;
+        frame.passes.chunk_by(|a, b| a.color == b.color).try_for_each(|passes| encoder.target(passes))?;
         Ok(encoder.calls)
     }
 }
@@ -62,44 +35,50 @@ struct Encoder<'a> {
 }
 
 impl Encoder<'_> {
+    /// Draws passes that have the same target. None of them samples it, so one resolve serves for all.
+    fn target(&mut self, passes: &[RenderPass]) -> DeviceResult<()> {
+        passes.iter().try_for_each(|pass| self.pass(pass))?;
+        let changed = passes.iter().map(|pass| pass.viewport).fold(Rect::default(), Rect::union);
+        let Resources { textures, framebuffers, .. } = &mut *self.resources;
+        framebuffers.resolve(self.gl, &textures[passes[0].color], changed)
+    }
+
     fn pass(&mut self, pass: &RenderPass) -> DeviceResult<()> {
-        let (gl, frame) = (self.gl, self.frame);
-        let Resources { textures, tables, framebuffers, .. } = &mut *self.resources;
-        framebuffers.bind(gl, &textures[pass.color], pass.depth.map(|depth| &textures[depth]))?;
-        framebuffer::confine(gl, pass.viewport);
+        let (gl, state) = (self.gl, &mut self.state);
+        let Resources { textures, depths, framebuffers, .. } = &mut *self.resources;
+        framebuffers.bind(gl, Some(&textures[pass.color]), pass.depth.map(|depth| depths[depth.texture]))?;
+        state.set_viewport(gl, pass.viewport);
         if let Some(rgba) = pass.clear {
-            framebuffer::clear_color(gl, rgba);
+            state.clear_color(gl, pass.viewport, rgba);
         }
-        if pass.draws.is_empty() {
-            return Ok(());
+        if let Some(depth) = pass.depth {
+            state.clear_depth(gl, pass.viewport, depth.clear, depths[depth.texture].has_stencil());
         }
 
-        if pass.depth.is_some() {
-            self.state.clear_depth(gl);
-        }
-        for (slot, table) in (0..).zip(frame.tables_of(pass)) {
-            self.state.set_texture(gl, table_unit(slot), tables[table.id].raw);
-        }
-        for draw in frame.draws_of(pass) {
-            self.bind(draw)?;
-            self.issue(draw);
-        }
-        if pass.depth.is_some() {
+        let drawn =
+            self.frame.draws_of(pass).iter().try_for_each(|draw| self.bind(draw).map(|()| self.issue(draw)));
+        self.state.set_stencil(gl, Stencil::Off);
+        if pass.depth.is_some_and(|depth| !depth.keep) {
             framebuffer::discard_depth(gl);
         }
-        Ok(())
+        drawn
     }
 
     fn bind(&mut self, draw: &Draw) -> DeviceResult<()> {
         let (gl, state) = (self.gl, &mut self.state);
-        let Resources { textures, pipelines, samplers, .. } = &mut *self.resources;
+        let Resources { textures, tables, pipelines, samplers, .. } = &mut *self.resources;
         let pipeline = &pipelines[draw.pipeline];
-        state.set_program(gl, pipeline.program);
+        state.set_program(gl, pipeline.program.raw);
         state.set_raster(gl, pipeline.state);
-        for (slot, size) in pipeline.uniform_sizes.into_iter().enumerate() {
+        state.set_stencil_level(gl, draw.stencil_level);
+        state.set_scissor(gl, draw.scissor);
+        for (slot, size) in pipeline.program.uniform_sizes.into_iter().enumerate() {
             if let Some(size) = size {
                 state.set_uniforms(gl, slot, self.uniforms, draw.uniforms[slot], size);
             }
+        }
+        for (slot, table) in (0..).zip(self.frame.tables_of(draw)) {
+            state.set_texture(gl, table_unit(slot), tables[table.id].raw);
         }
         for (unit, binding) in (0..).zip(self.frame.textures_of(draw)) {
             state.set_texture(gl, unit, textures[binding.texture].raw);
@@ -121,7 +100,7 @@ impl Encoder<'_> {
             Shape::Mesh(id) => {
                 let Geometry { vertex_array, index_count, index_type, .. } = self.resources.geometries[id];
                 self.state.set_vertex_array(gl, vertex_array);
-                self.resources.pipelines[draw.pipeline].set_first_instance(gl, first);
+                self.resources.pipelines[draw.pipeline].program.set_first_instance(gl, first);
                 // SAFETY: the context is current. The vertex array's index buffer holds this many indices, and
                 // the core has checked them against the vertices.
                 unsafe {

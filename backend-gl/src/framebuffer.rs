@@ -1,90 +1,161 @@
-//! Framebuffer objects: how targets are drawn to, cleared and read.
+//! Framebuffer objects: how targets are drawn to, copied and shown.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use glow::{FRAMEBUFFER, HasContext, PixelPackData};
+use glow::{DRAW_FRAMEBUFFER, FRAMEBUFFER, HasContext, READ_FRAMEBUFFER};
 use tercet_core::render_system::{DeviceError, DeviceResult, Rect};
 
 use crate::context::Gl;
-use crate::convert::Format;
+use crate::native::window::BackBuffer;
+use crate::renderbuffer::Renderbuffer;
 use crate::texture::Texture;
 
-/// A framebuffer for each pair of colour and depth targets, since changing an attachment makes drivers
-/// validate it all again.
+/// What a framebuffer is made of.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Attachment {
+    Picture(glow::Texture),
+    Buffer(Renderbuffer),
+}
+
+/// Colour, then depth.
+type Attachments = [Option<Attachment>; 2];
+
+/// A framebuffer for each pair of colour and depth attachments, since changing one makes drivers validate it
+/// all again.
 #[derive(Default)]
-pub struct Framebuffers(HashMap<(glow::Texture, Option<glow::Texture>), glow::Framebuffer>);
+pub struct Framebuffers(HashMap<Attachments, glow::Framebuffer>);
 
 impl Framebuffers {
-    /// Makes the targets those that are drawn to and read from.
-    pub fn bind(&mut self, gl: &Gl, color: &Texture, depth: Option<&Texture>) -> DeviceResult<()> {
-        match self.0.entry((color.raw, depth.map(|depth| depth.raw))) {
-            // SAFETY: the context is current.
-            Entry::Occupied(entry) => unsafe { gl.bind_framebuffer(FRAMEBUFFER, Some(*entry.get())) },
-            Entry::Vacant(entry) => _ = entry.insert(bind_new(gl, color, depth)?),
-        }
+    /// Makes the targets those that are drawn to.
+    pub fn bind(
+        &mut self,
+        gl: &Gl,
+        color: Option<&Texture>,
+        depth: Option<Renderbuffer>,
+    ) -> DeviceResult<()> {
+        let framebuffer = self.get(gl, [color.map(Texture::canvas), depth.map(Attachment::Buffer)])?;
+        // SAFETY: the context is current.
+        unsafe { gl.bind_framebuffer(FRAMEBUFFER, Some(framebuffer)) };
         Ok(())
     }
 
-    /// Deletes the framebuffers that would keep a texture alive.
-    pub fn forget(&mut self, gl: &Gl, texture: &Texture) {
-        let users =
-            self.0.extract_if(|&(color, depth), _| color == texture.raw || depth == Some(texture.raw));
+    /// Makes a target's picture the one that is read.
+    pub fn bind_picture(&mut self, gl: &Gl, target: &Texture) -> DeviceResult<()> {
+        let framebuffer = self.get(gl, [Some(target.picture()), None])?;
+        // SAFETY: the context is current.
+        unsafe { gl.bind_framebuffer(FRAMEBUFFER, Some(framebuffer)) };
+        Ok(())
+    }
+
+    /// Brings an area of a target's picture up to date with its samples, if it has several.
+    pub fn resolve(&mut self, gl: &Gl, target: &Texture, area: Rect) -> DeviceResult<()> {
+        if target.samples.is_some() { self.copy(gl, target.canvas(), target.picture(), area) } else { Ok(()) }
+    }
+
+    /// ES resolves samples only in such a copy: to the same format and the same area.
+    pub fn copy(&mut self, gl: &Gl, from: Attachment, to: Attachment, area: Rect) -> DeviceResult<()> {
+        let (from, to) = (self.get(gl, [Some(from), None])?, self.get(gl, [Some(to), None])?);
+        let corners = [area.x, area.y, area.right(), area.bottom()].map(|pixels| pixels as i32);
+        // SAFETY: the context is current.
+        unsafe {
+            gl.bind_framebuffer(READ_FRAMEBUFFER, Some(from));
+            gl.bind_framebuffer(DRAW_FRAMEBUFFER, Some(to));
+        }
+        unscissored(gl, || blit(gl, corners, corners));
+        Ok(())
+    }
+
+    /// Copies a target's picture to the top left of the bound surface, whose first row is the bottom one.
+    pub fn show(&mut self, gl: &Gl, target: &Texture, back: BackBuffer) -> DeviceResult<()> {
+        const BLACK: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+        let [width, height, top] = [target.area.width, target.area.height, back.height].map(|n| n as i32);
+        self.bind_picture(gl, target)?;
+        // SAFETY: the context is current, and a colour is four numbers.
+        unscissored(gl, || unsafe {
+            gl.bind_framebuffer(DRAW_FRAMEBUFFER, None);
+            // A context that was first made current with no surface draws to none of its buffers.
+            if gl.is_es() {
+                gl.draw_buffers(&[glow::BACK])
+            } else {
+                gl.draw_buffer(glow::BACK)
+            }
+            // The window may have outgrown the picture.
+            gl.clear_buffer_f32_slice(glow::COLOR, 0, &BLACK);
+            blit(gl, [0, 0, width, height], [0, top, width, top - height]);
+            if back.has_alpha {
+                gl.color_mask(false, false, false, true);
+                gl.clear_buffer_f32_slice(glow::COLOR, 0, &BLACK);
+                gl.color_mask(true, true, true, true);
+            }
+        });
+        Ok(())
+    }
+
+    /// Deletes the framebuffers that would keep an attachment alive.
+    pub fn forget(&mut self, gl: &Gl, attachment: Attachment) {
+        let users = self.0.extract_if(|attachments, _| attachments.contains(&Some(attachment)));
         users.for_each(|(_, framebuffer)| delete(framebuffer, gl));
     }
 
-    pub fn read(&mut self, gl: &Gl, target: &Texture, rgba: &mut [u8]) -> DeviceResult<()> {
-        target.check_length(target.area, rgba.len())?;
-        self.bind(gl, target, None)?;
-        let (Rect { width, height, .. }, Format { channels, scalar, .. }) = (target.area, Format::COLOR);
-        let pixels = PixelPackData::Slice(Some(rgba));
-        // SAFETY: the context is current, and `rgba` has room for the whole area, whose rows are not padded.
-        unsafe { gl.read_pixels(0, 0, width as i32, height as i32, channels, scalar, pixels) };
-        Ok(())
+    /// It may change which framebuffers are bound.
+    fn get(&mut self, gl: &Gl, attachments: Attachments) -> DeviceResult<glow::Framebuffer> {
+        match self.0.entry(attachments) {
+            Entry::Occupied(entry) => Ok(*entry.get()),
+            Entry::Vacant(entry) => Ok(*entry.insert(create(gl, attachments)?)),
+        }
     }
 }
 
-/// Keeps draws and clears inside an area, and maps clip space to it.
-pub fn confine(gl: &Gl, area: Rect) {
-    let [x, y, width, height] = [area.x, area.y, area.width, area.height].map(|pixels| pixels as i32);
-    // SAFETY: the context is current.
-    unsafe {
-        gl.viewport(x, y, width, height);
-        gl.scissor(x, y, width, height);
-    }
-}
-
-/// Fills the confined area of the bound colour target.
-pub fn clear_color(gl: &Gl, rgba: [u8; 4]) {
-    // SAFETY: the context is current, and a colour is four numbers.
-    unsafe { gl.clear_buffer_f32_slice(glow::COLOR, 0, &rgba.map(|byte| f32::from(byte) / 255.0)) }
-}
-
-/// Makes a new colour target transparent black.
-pub fn clear_target(gl: &Gl, target: &Texture) -> DeviceResult<()> {
-    let framebuffer = bind_new(gl, target, None)?;
-    confine(gl, target.area);
-    clear_color(gl, [0; 4]);
-    delete(framebuffer, gl);
-    Ok(())
-}
-
-/// Spares tiled graphics processors, which run ES, writing the bound depth target out to memory.
+/// Spares tiled graphics processors, which run ES, writing the bound depth and stencil out to memory.
 pub fn discard_depth(gl: &Gl) {
     if gl.is_es() {
         // SAFETY: the context is current, and ES 3.0 has this function.
-        unsafe { gl.invalidate_framebuffer(FRAMEBUFFER, &[glow::DEPTH_ATTACHMENT]) }
+        unsafe { gl.invalidate_framebuffer(FRAMEBUFFER, &[glow::DEPTH_ATTACHMENT, glow::STENCIL_ATTACHMENT]) }
     }
 }
 
-fn bind_new(gl: &Gl, color: &Texture, depth: Option<&Texture>) -> DeviceResult<glow::Framebuffer> {
+/// Clears and copies obey the scissor, which is otherwise always on.
+fn unscissored(gl: &Gl, work: impl FnOnce()) {
+    // SAFETY: the context is current.
+    unsafe { gl.disable(glow::SCISSOR_TEST) };
+    work();
+    // SAFETY: the context is current.
+    unsafe { gl.enable(glow::SCISSOR_TEST) };
+}
+
+/// Each area is x and y of one corner, then of the opposite one.
+fn blit(gl: &Gl, from: [i32; 4], to: [i32; 4]) {
+    let (buffers, filter) = (glow::COLOR_BUFFER_BIT, glow::NEAREST);
+    // SAFETY: the context is current.
+    unsafe {
+        gl.blit_framebuffer(from[0], from[1], from[2], from[3], to[0], to[1], to[2], to[3], buffers, filter)
+    }
+}
+
+fn create(gl: &Gl, attachments: Attachments) -> DeviceResult<glow::Framebuffer> {
     // SAFETY: the context is current.
     let (framebuffer, status) = unsafe {
-        let framebuffer = gl.create_framebuffer().map_err(DeviceError::Driver)?;
+        let framebuffer = gl.created(gl.create_framebuffer())?;
         gl.bind_framebuffer(FRAMEBUFFER, Some(framebuffer));
-        for (attachment, texture) in [(glow::COLOR_ATTACHMENT0, Some(color)), (glow::DEPTH_ATTACHMENT, depth)]
-        {
-            gl.framebuffer_texture_2d(FRAMEBUFFER, attachment, glow::TEXTURE_2D, texture.map(|t| t.raw), 0);
+        for attachment in attachments.into_iter().flatten() {
+            match attachment {
+                Attachment::Picture(raw) => gl.framebuffer_texture_2d(
+                    FRAMEBUFFER,
+                    glow::COLOR_ATTACHMENT0,
+                    glow::TEXTURE_2D,
+                    Some(raw),
+                    0,
+                ),
+                Attachment::Buffer(Renderbuffer { raw, point }) => {
+                    gl.framebuffer_renderbuffer(FRAMEBUFFER, point, glow::RENDERBUFFER, Some(raw))
+                }
+            }
+        }
+        if attachments[0].is_none() {
+            // Before OpenGL 4.1, a framebuffer that names a colour buffer it lacks is incomplete.
+            gl.draw_buffers(&[glow::NONE]);
+            gl.read_buffer(glow::NONE);
         }
         (framebuffer, gl.check_framebuffer_status(FRAMEBUFFER))
     };

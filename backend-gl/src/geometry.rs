@@ -20,7 +20,7 @@ impl Geometry {
         let short = desc.vertex_count <= u32::from(u16::MAX);
         let index_type = if short { glow::UNSIGNED_SHORT } else { glow::UNSIGNED_INT };
         // SAFETY: the context is current.
-        let vertex_array = unsafe { gl.create_vertex_array() }.map_err(DeviceError::Driver)?;
+        let vertex_array = gl.created(unsafe { gl.create_vertex_array() })?;
         let mut geometry = Self { vertex_array, index_count, index_type, buffers: Vec::new() };
         let filled = geometry.fill(gl, desc);
         gl.keep(geometry, filled, Self::destroy)
@@ -54,7 +54,7 @@ impl Geometry {
     fn add_buffer(&mut self, gl: &Gl, target: u32, bytes: &[u8]) -> DeviceResult<()> {
         // SAFETY: the context is current, and the driver is told the length of `bytes`.
         unsafe {
-            let buffer = gl.create_buffer().map_err(DeviceError::Driver)?;
+            let buffer = gl.created(gl.create_buffer())?;
             self.buffers.push(buffer);
             gl.bind_buffer(target, Some(buffer));
             gl.buffer_data_u8_slice(target, bytes, STATIC_DRAW);

@@ -2,7 +2,7 @@
 
 use glow::HasContext;
 use tercet_core::render_system::{
-    DeviceResult, RasterState, TABLE_SLOTS, TEXTURE_SLOTS, UNIFORM_SLOTS, Winding,
+    DeviceResult, RasterState, Rect, Stencil, TABLE_SLOTS, TEXTURE_SLOTS, UNIFORM_SLOTS, Winding,
 };
 use tercet_core::{Blend, Cull, Depth, Sampler};
 
@@ -16,6 +16,7 @@ pub fn table_unit(slot: u32) -> u32 {
 }
 
 /// `None` is unknown. Each frame starts knowing nothing, so code outside a frame may bind and delete at will.
+/// It may count on colour being written: every pass ends with the stencil off.
 #[derive(Default)]
 pub struct State {
     program: Option<glow::Program>,
@@ -24,6 +25,10 @@ pub struct State {
     depth: Option<Depth>,
     cull: Option<Cull>,
     front: Option<Winding>,
+    stencil: Option<Stencil>,
+    stencil_level: Option<u8>,
+    viewport: Option<Rect>,
+    scissor: Option<Rect>,
     /// The offset and size of each block, all in the frame's one buffer.
     uniforms: [Option<(u32, u32)>; UNIFORM_SLOTS],
     textures: [Option<glow::Texture>; TEXTURE_SLOTS + TABLE_SLOTS],
@@ -55,7 +60,7 @@ impl State {
         }
     }
 
-    pub fn set_raster(&mut self, gl: &Gl, RasterState { blend, depth, cull, front }: RasterState) {
+    pub fn set_raster(&mut self, gl: &Gl, RasterState { blend, depth, cull, front, stencil }: RasterState) {
         if changes(&mut self.blend, blend) {
             let factors = blend.factors();
             switch(gl, glow::BLEND, factors.is_some());
@@ -67,6 +72,7 @@ impl State {
             }
         }
         self.set_depth(gl, depth);
+        self.set_stencil(gl, stencil);
         if changes(&mut self.cull, cull) {
             let face = convert::culled_face(cull);
             switch(gl, glow::CULL_FACE, face.is_some());
@@ -89,12 +95,58 @@ impl State {
         }
     }
 
-    /// Sets the confined area of the bound depth target to 1.
-    pub fn clear_depth(&mut self, gl: &Gl) {
+    pub fn set_stencil(&mut self, gl: &Gl, stencil: Stencil) {
+        if changes(&mut self.stencil, stencil) {
+            switch(gl, glow::STENCIL_TEST, stencil != Stencil::Off);
+            let operation = convert::stencil_operation(stencil);
+            let color = operation == glow::KEEP;
+            // SAFETY: the context is current.
+            unsafe {
+                gl.stencil_op(glow::KEEP, operation, operation);
+                gl.color_mask(color, color, color, color);
+            }
+        }
+    }
+
+    pub fn set_stencil_level(&mut self, gl: &Gl, level: u8) {
+        if changes(&mut self.stencil_level, level) {
+            // SAFETY: the context is current.
+            unsafe { gl.stencil_func(glow::EQUAL, level.into(), u8::MAX.into()) }
+        }
+    }
+
+    pub fn set_viewport(&mut self, gl: &Gl, area: Rect) {
+        if changes(&mut self.viewport, area) {
+            let [x, y, width, height] = convert::rect(area);
+            // SAFETY: the context is current.
+            unsafe { gl.viewport(x, y, width, height) }
+        }
+    }
+
+    pub fn set_scissor(&mut self, gl: &Gl, area: Rect) {
+        if changes(&mut self.scissor, area) {
+            let [x, y, width, height] = convert::rect(area);
+            // SAFETY: the context is current.
+            unsafe { gl.scissor(x, y, width, height) }
+        }
+    }
+
+    /// Fills an area of the bound colour target.
+    pub fn clear_color(&mut self, gl: &Gl, area: Rect, rgba: [f32; 4]) {
+        self.set_scissor(gl, area);
+        // SAFETY: the context is current, and a colour is four numbers.
+        unsafe { gl.clear_buffer_f32_slice(glow::COLOR, 0, &rgba) }
+    }
+
+    /// In an area of the bound depth target, sets depth to 1, stencil to 0, both or neither.
+    pub fn clear_depth(&mut self, gl: &Gl, area: Rect, depth: bool, stencil: bool) {
+        self.set_scissor(gl, area);
         // A clear obeys the write mask.
         self.set_depth(gl, Depth::TestAndWrite);
-        // SAFETY: the context is current, and a depth is one number.
-        unsafe { gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]) }
+        let depth = if depth { glow::DEPTH_BUFFER_BIT } else { 0 };
+        let stencil = if stencil { glow::STENCIL_BUFFER_BIT } else { 0 };
+        // SAFETY: the context is current. The values that it clears to are the initial ones.
+        unsafe { gl.clear(depth | stencil) }
     }
 
     pub fn set_uniforms(&mut self, gl: &Gl, slot: usize, buffer: glow::Buffer, offset: u32, size: u32) {

@@ -4,10 +4,9 @@ use glow::{HasContext, UNIFORM_BUFFER};
 use tercet_core::render_system::{DeviceError, DeviceResult, MAX_UNIFORM_BLOCK};
 
 use crate::context::Gl;
+use crate::fence::Fence;
 
 const FRAMES_IN_FLIGHT: usize = 3;
-/// How long one wait lasts, in nanoseconds. A frame that takes longer is waited for again.
-const WAIT: i32 = 1_000_000_000;
 
 pub struct Stream {
     /// The oldest first.
@@ -17,16 +16,16 @@ pub struct Stream {
 struct InFlight {
     uniforms: glow::Buffer,
     capacity: usize,
-    /// Signalled when the frame that last used the buffer is drawn.
-    fence: Option<glow::Fence>,
+    /// Passed when the frame that last used the buffer is drawn.
+    fence: Fence,
 }
 
 impl Stream {
     pub fn new(gl: &Gl) -> DeviceResult<Self> {
         let frame = || {
             // SAFETY: the context is current.
-            let uniforms = unsafe { gl.create_buffer() }.map_err(DeviceError::Driver)?;
-            Ok(InFlight { uniforms, capacity: 0, fence: None })
+            let uniforms = gl.created(unsafe { gl.create_buffer() })?;
+            Ok(InFlight { uniforms, capacity: 0, fence: Fence::default() })
         };
         Ok(Self { frames: [frame()?, frame()?, frame()?] })
     }
@@ -34,7 +33,7 @@ impl Stream {
     /// Waits for the oldest frame, and returns its buffer with the new frame's uniforms in it.
     pub fn begin(&mut self, gl: &Gl, uniforms: &[u8]) -> DeviceResult<glow::Buffer> {
         let frame = &mut self.frames[0];
-        frame.wait(gl)?;
+        frame.fence.wait(gl)?;
         // SAFETY: the context is current.
         unsafe { gl.bind_buffer(UNIFORM_BUFFER, Some(frame.uniforms)) };
         // A bound range must cover its whole block, even where the frame's bytes end before the block does.
@@ -46,32 +45,12 @@ impl Stream {
 
     /// Sends the frame on its way.
     pub fn submit(&mut self, gl: &Gl) {
-        // SAFETY: the context is current.
-        unsafe {
-            // A failure gives a null fence. The driver then orders the buffer's next write by itself.
-            let fence = gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0);
-            self.frames[0].fence = fence.ok().filter(|fence| !fence.0.is_null());
-            gl.flush();
-        }
+        std::mem::replace(&mut self.frames[0].fence, Fence::submit(gl)).destroy(gl);
         self.frames.rotate_left(1);
     }
 }
 
 impl InFlight {
-    fn wait(&mut self, gl: &Gl) -> DeviceResult<()> {
-        let Some(fence) = self.fence.take() else { return Ok(()) };
-        // SAFETY: the context is current, and the fence is its own and is deleted only here.
-        let status = unsafe {
-            let mut status = glow::TIMEOUT_EXPIRED;
-            while status == glow::TIMEOUT_EXPIRED {
-                status = gl.client_wait_sync(fence, 0, WAIT);
-            }
-            gl.delete_sync(fence);
-            status
-        };
-        if status == glow::WAIT_FAILED { gl.check() } else { Ok(()) }
-    }
-
     /// Grows the buffer, which must be bound.
     fn reserve(&mut self, gl: &Gl, bytes: usize) -> DeviceResult<()> {
         if bytes <= self.capacity {

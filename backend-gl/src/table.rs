@@ -14,9 +14,14 @@ const MIN_GAP: u32 = 256;
 const MAX_SPANS: usize = 64;
 
 pub fn create(gl: &Gl, rows: u32) -> DeviceResult<Texture> {
-    let desc =
-        TextureDesc { kind: TextureKind::Image, width: TABLE_WIDTH, height: rows / TABLE_WIDTH, levels: 1 };
-    Texture::allocate(gl, Format::TABLE, &desc)
+    let desc = TextureDesc {
+        kind: TextureKind::Image,
+        width: TABLE_WIDTH,
+        height: rows / TABLE_WIDTH,
+        levels: 1,
+        samples: 1,
+    };
+    Texture::new(gl, Format::TABLE, &desc)
 }
 
 pub fn upload(gl: &Gl, texture: &Texture, table: &Table) -> DeviceResult<()> {

@@ -2,33 +2,27 @@
 
 use glow::{HasContext, PixelUnpackData, TEXTURE_2D};
 use tercet_core::Sampler;
-use tercet_core::render_system::{DeviceError, DeviceResult, Rect, TextureDesc, TextureKind};
+use tercet_core::render_system::{DeviceResult, Rect, TextureDesc};
 
 use crate::context::Gl;
 use crate::convert::{self, Format};
-use crate::framebuffer;
+use crate::framebuffer::Attachment;
+use crate::renderbuffer::Renderbuffer;
 
 pub struct Texture {
     pub raw: glow::Texture,
     /// All of level 0.
     pub area: Rect,
-    format: Format,
+    pub format: Format,
+    /// What a multisampled target draws to, since ES 3.0 has no such textures. `raw` holds their mean.
+    pub samples: Option<Renderbuffer>,
 }
 
 impl Texture {
-    pub fn new(gl: &Gl, desc: &TextureDesc) -> DeviceResult<Self> {
-        let texture = Self::allocate(gl, convert::format(desc.kind), desc)?;
-        if desc.kind != TextureKind::ColorTarget {
-            return Ok(texture);
-        }
-        let cleared = framebuffer::clear_target(gl, &texture);
-        gl.keep(texture, cleared, Self::destroy)
-    }
-
     /// A texture with the size and levels of `desc`, and undefined texels.
-    pub fn allocate(gl: &Gl, format: Format, desc: &TextureDesc) -> DeviceResult<Self> {
+    pub fn new(gl: &Gl, format: Format, desc: &TextureDesc) -> DeviceResult<Self> {
         // SAFETY: the context is current.
-        let raw = unsafe { gl.create_texture() }.map_err(DeviceError::Driver)?;
+        let raw = gl.created(unsafe { gl.create_texture() })?;
         // SAFETY: the context is current, and no texels are passed.
         unsafe {
             gl.bind_texture(TEXTURE_2D, Some(raw));
@@ -54,20 +48,25 @@ impl Texture {
                 );
             }
         }
-        gl.keep(Self { raw, area: Rect::new(0, 0, desc.width, desc.height), format }, Ok(()), Self::destroy)
+        gl.keep(
+            Self { raw, area: Rect::new(0, 0, desc.width, desc.height), format, samples: None },
+            Ok(()),
+            Self::destroy,
+        )
     }
 
-    /// Keeps the driver inside a buffer of `bytes` that it is about to read or fill as the texels of `area`.
-    pub fn check_length(&self, area: Rect, bytes: usize) -> DeviceResult<()> {
-        let Rect { width, height, .. } = area;
-        if u128::from(width) * u128::from(height) * self.format.bytes as u128 != bytes as u128 {
-            return Err(DeviceError::Driver(format!("{bytes} bytes are not {width}×{height} texels")));
-        }
-        Ok(())
+    /// What is sampled, copied and read.
+    pub fn picture(&self) -> Attachment {
+        Attachment::Picture(self.raw)
+    }
+
+    /// What is drawn to.
+    pub fn canvas(&self) -> Attachment {
+        self.samples.map_or(self.picture(), Attachment::Buffer)
     }
 
     pub fn write(&self, gl: &Gl, level: u32, area: Rect, texels: &[u8]) -> DeviceResult<()> {
-        self.check_length(area, texels.len())?;
+        self.format.check_length(area, texels.len())?;
         // SAFETY: the context is current, and `texels` holds the whole area: rows of 4-byte words are not padded.
         unsafe {
             gl.bind_texture(TEXTURE_2D, Some(self.raw));
@@ -86,23 +85,6 @@ impl Texture {
         Ok(())
     }
 
-    pub fn copy_from_framebuffer(&self, gl: &Gl) {
-        // SAFETY: the context is current.
-        unsafe {
-            gl.bind_texture(TEXTURE_2D, Some(self.raw));
-            gl.copy_tex_sub_image_2d(
-                TEXTURE_2D,
-                0,
-                0,
-                0,
-                0,
-                0,
-                self.area.width as i32,
-                self.area.height as i32,
-            );
-        }
-    }
-
     pub fn destroy(self, gl: &Gl) {
         // SAFETY: the context is current. The driver keeps the texture until the draws that use it are done.
         unsafe { gl.delete_texture(self.raw) }
@@ -119,7 +101,7 @@ impl Samplers {
             return Ok(raw);
         }
         // SAFETY: the context is current.
-        let raw = unsafe { gl.create_sampler() }.map_err(DeviceError::Driver)?;
+        let raw = gl.created(unsafe { gl.create_sampler() })?;
         for (parameter, value) in convert::sampler_parameters(sampler) {
             // SAFETY: the context is current.
             unsafe { gl.sampler_parameter_i32(raw, parameter, value as i32) };

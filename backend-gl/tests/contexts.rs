@@ -2,10 +2,24 @@
 
 mod common;
 
-use common::{both_apis, open};
-use tercet_core::render_system::{DeviceError, RenderSystem, TextureDesc, TextureId, TextureKind};
+use common::{both_apis, options};
+use tercet_core::render_system::{
+    DeviceError, PixelFormat, ReadId, RenderSystem, TextureDesc, TextureId, TextureKind,
+};
 use tercet_core::{Alpha, Image, Rect, RenderTarget, Root, Sprite, TargetId, Texture};
 use tercet_gl::{GlApi, GlOptions, GlRenderSystem};
+
+const TARGET: TextureDesc = TextureDesc {
+    kind: TextureKind::ColorTarget(PixelFormat::Rgba8),
+    width: 2,
+    height: 2,
+    levels: 1,
+    samples: 1,
+};
+
+fn open(api: GlApi) -> Option<GlRenderSystem> {
+    Some(GlRenderSystem::new(&options(api)?, None).unwrap())
+}
 
 /// A root that shows one texel of its own colour.
 struct Swatch {
@@ -16,7 +30,7 @@ struct Swatch {
 
 impl Swatch {
     fn new(number: u8) -> Option<Self> {
-        let mut root = Root::new(open([GlApi::Desktop, GlApi::Es][usize::from(number % 2)])?).unwrap();
+        let mut root = Root::new(options([GlApi::Desktop, GlApi::Es][usize::from(number % 2)])?).unwrap();
         let color = [number, 255 - number, 7, 255];
         let texture = Texture::new(Image::from_fn(1, 1, Alpha::Straight, |_, _| color).unwrap());
         root.scene.add(Sprite::new(texture).anchor(0.0, 0.0));
@@ -54,13 +68,14 @@ fn the_api_that_is_asked_for_is_the_one_started() {
     for (api, es) in [(GlApi::Desktop, false), (GlApi::Es, true)] {
         let Some(system) = open(api) else { continue };
         assert_eq!(system.caps().device.contains("OpenGL ES"), es, "{system:?}");
+        assert!(!system.caps().presents);
     }
 }
 
 #[test]
 fn a_software_driver_is_refused_when_hardware_is_required() {
     let Some(best) = open(GlApi::Auto) else { return };
-    match GlRenderSystem::new(&GlOptions { require_hardware: true, ..GlOptions::default() }) {
+    match GlRenderSystem::new(&GlOptions { require_hardware: true, ..GlOptions::default() }, None) {
         Ok(system) => assert!(system.caps().hardware && best.caps().hardware),
         Err(error) => assert!(!best.caps().hardware && error.to_string().contains("on the CPU"), "{error}"),
     }
@@ -68,20 +83,21 @@ fn a_software_driver_is_refused_when_hardware_is_required() {
 
 #[test]
 fn a_drivers_error_fails_its_own_call_and_no_later_one() {
-    let desc = TextureDesc { kind: TextureKind::ColorTarget, width: 2, height: 2, levels: 1 };
     let (image, target) = (TextureId(0), TextureId(1));
-    for mut system in both_apis() {
+    for options in both_apis() {
+        let mut system = GlRenderSystem::new(&options, None).unwrap();
         // Dropping a neighbour must not silence this one's validation.
         drop(open(GlApi::Auto));
-        system.create_texture(image, &TextureDesc { kind: TextureKind::Image, ..desc }).unwrap();
+        system.create_texture(image, &TextureDesc { kind: TextureKind::Image, ..TARGET }).unwrap();
         let outside = system.write_texture(image, 0, Rect::new(2, 2, 1, 1), &[0; 4]);
         assert!(matches!(outside, Err(DeviceError::Driver(_))), "{outside:?}");
         let width = system.caps().max_texture_size * 4;
-        assert!(system.create_texture(target, &TextureDesc { width, ..desc }).is_err());
+        assert!(system.create_texture(target, &TextureDesc { width, ..TARGET }).is_err());
 
-        system.create_texture(target, &desc).unwrap();
+        system.create_texture(target, &TARGET).unwrap();
         let mut rgba = [1; 16];
-        system.read_pixels(target, &mut rgba).unwrap();
+        system.start_read(ReadId(0), target).unwrap();
+        system.finish_read(ReadId(0), Some(&mut rgba)).unwrap();
         assert_eq!(rgba, [0; 16]);
     }
 }
@@ -89,10 +105,11 @@ fn a_drivers_error_fails_its_own_call_and_no_later_one() {
 #[test]
 fn a_short_buffer_never_reaches_the_driver() {
     let Some(mut system) = open(GlApi::Auto) else { return };
-    for (id, kind) in [(TextureId(0), TextureKind::Image), (TextureId(1), TextureKind::ColorTarget)] {
-        system.create_texture(id, &TextureDesc { kind, width: 2, height: 2, levels: 1 }).unwrap();
+    for (id, kind) in [(TextureId(0), TextureKind::Image), (TextureId(1), TARGET.kind)] {
+        system.create_texture(id, &TextureDesc { kind, ..TARGET }).unwrap();
     }
     let refusal = Err(DeviceError::Driver("15 bytes are not 2×2 texels".into()));
     assert_eq!(system.write_texture(TextureId(0), 0, Rect::new(0, 0, 2, 2), &[0; 15]), refusal);
-    assert_eq!(system.read_pixels(TextureId(1), &mut [0; 15]), refusal);
+    system.start_read(ReadId(0), TextureId(1)).unwrap();
+    assert_eq!(system.finish_read(ReadId(0), Some(&mut [0; 15])), refusal);
 }

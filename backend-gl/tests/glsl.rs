@@ -32,8 +32,8 @@ fn assert_holds(declarations: &str, statements: &str, claims: &[&str]) {
     let map = Texture::new(Image::from_fn(2, 2, Alpha::Straight, texel).unwrap());
     let pass = Pass::shader(&Shader::new(&source).unwrap()).map("map", &map, Sampler::LINEAR).unwrap();
 
-    for system in common::both_apis() {
-        let mut root = Root::new(system).unwrap();
+    for options in common::both_apis() {
+        let mut root = Root::new(options).unwrap();
         root.scene.add(Sprite::new(&map).anchor(0.0, 0.0).material(pass.clone()));
         let target = root.add_target(RenderTarget::new(2, 2).unwrap());
         root.render_one_frame().unwrap();

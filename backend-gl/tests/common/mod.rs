@@ -4,10 +4,11 @@ use std::io::Write;
 
 use tercet_gl::{GlApi, GlOptions, GlRenderSystem};
 
-/// A validating backend of one kind, if this machine has the driver.
-pub fn open(api: GlApi) -> Option<GlRenderSystem> {
-    let cause = match GlRenderSystem::new(&GlOptions { api, validation: true, ..GlOptions::default() }) {
-        Ok(system) => return Some(system),
+/// The options of a validating backend of one kind, if this machine has the driver.
+pub fn options(api: GlApi) -> Option<GlOptions> {
+    let options = GlOptions { api, validation: true, ..GlOptions::default() };
+    let cause = match GlRenderSystem::new(&options, None) {
+        Ok(_) => return Some(options),
         Err(cause @ tercet_core::render_system::DeviceError::Unavailable { .. }) => cause,
         Err(error) => panic!("{error}"),
     };
@@ -18,7 +19,7 @@ pub fn open(api: GlApi) -> Option<GlRenderSystem> {
     None
 }
 
-/// A backend for desktop OpenGL, then one for ES.
-pub fn both_apis() -> impl Iterator<Item = GlRenderSystem> {
-    [GlApi::Desktop, GlApi::Es].into_iter().filter_map(open)
+/// Options for desktop OpenGL, then for ES.
+pub fn both_apis() -> impl Iterator<Item = GlOptions> {
+    [GlApi::Desktop, GlApi::Es].into_iter().filter_map(options)
 }
