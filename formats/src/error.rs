@@ -58,6 +58,16 @@ impl Error {
         }
     }
 
+    /// The files that lead to the fault, from the one that was given.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let chain = std::iter::successors(Some(self), |error| match error {
+            Self::File { cause, .. } | Self::At { cause, .. } => Some(cause),
+            _ => None,
+        });
+        chain
+            .filter_map(|error| if let Self::File { path, .. } = error { Some(path.as_path()) } else { None })
+    }
+
     pub(crate) fn invalid(message: impl Display) -> Self {
         Self::Invalid(message.to_string())
     }

@@ -10,5 +10,5 @@ mod read;
 mod save;
 
 pub use error::{Error, Result};
-pub use load::{Assets, Atlas, Opened, Prefab, ViewOptions, decode_image, load_image};
+pub use load::{Assets, Atlas, Opened, Prefab, Stage, ViewOptions, decode_image, load_image};
 pub use save::{encode_png, save_png};

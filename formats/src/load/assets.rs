@@ -6,15 +6,15 @@ use tercet_core::{Image, Root, Shader, Texture, Workers};
 
 use super::cache::Cache;
 use super::loader::Loader;
-use super::{Atlas, Opened, Prefab, ViewOptions, files, prefab};
+use super::{Atlas, Opened, Prefab, Stage, ViewOptions, files, prefab};
 use crate::error::Locate;
 use crate::limits::Limits;
 use crate::{Result, read};
 
 /// Loads files, and shares what is loaded by path, so that it is decoded once and drawn together.
 ///
-/// An [`Atlas`], a [`Prefab`] or an [`Opened`] shares its files for as long as it lives. A texture or shader that
-/// was asked for by itself is kept until [`clear`](Self::clear).
+/// An [`Atlas`], a [`Prefab`], a [`Stage`] or an [`Opened`] shares its files for as long as it lives. A texture or
+/// shader that was asked for by itself is kept until [`clear`](Self::clear).
 ///
 /// ```no_run
 /// # use tercet_core::{IntoNode, Scene};
@@ -96,8 +96,18 @@ impl Assets {
         root: &'r mut Root,
         options: &ViewOptions,
     ) -> Result<Opened<'r>> {
-        Loader::run(self, path.as_ref(), |loader, path| loader.stage(path, options))
-            .map(|stage| stage.enter(root))
+        self.stage(path, options).map(|stage| stage.enter(root))
+    }
+
+    /// Loads what [`open`](Self::open) does, apart from any root.
+    ///
+    /// To load it afresh when one of its [files](Stage::files) has changed, call [`clear`](Self::clear) first.
+    pub fn stage(&self, path: impl AsRef<Path>, options: &ViewOptions) -> Result<Stage> {
+        Loader::run(self, path.as_ref(), |loader, path| {
+            let mut stage = loader.stage(path, options)?;
+            stage.files = loader.visited_since(0);
+            Ok(stage)
+        })
     }
 
     /// Forgets everything, so that each file is read afresh. What is in use stays valid.

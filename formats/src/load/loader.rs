@@ -1,7 +1,7 @@
 //! One load: a given file and all that it refers to.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tercet_core::{Shader, Texture};
 
@@ -16,6 +16,8 @@ pub struct Loader<'a> {
     pub assets: &'a Assets,
     pub limits: Limits,
     scope: Scope,
+    /// The files met so far, whether they were read or shared.
+    visited: Mutex<Vec<PathBuf>>,
 }
 
 impl<'a> Loader<'a> {
@@ -26,7 +28,9 @@ impl<'a> Loader<'a> {
         load: impl FnOnce(&Self, &Path) -> Result<T>,
     ) -> Result<T> {
         let scope = Scope::new(path, &assets.roots);
-        scope.and_then(|scope| load(&Self { assets, limits: Limits::default(), scope }, path)).in_file(path)
+        let loader =
+            |scope| Self { assets, limits: Limits::default(), scope, visited: vec![path.into()].into() };
+        scope.and_then(|scope| load(&loader(scope), path)).in_file(path)
     }
 
     /// Loads a file that the file `from` refers to.
@@ -37,7 +41,20 @@ impl<'a> Loader<'a> {
         load: impl FnOnce(&Self, &Path) -> Result<T>,
     ) -> Result<T> {
         let path = self.scope.resolve(from, reference)?;
+        self.visited().push(path.clone());
         load(self, &path).in_file(&path)
+    }
+
+    pub fn visited(&self) -> MutexGuard<'_, Vec<PathBuf>> {
+        self.visited.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The files met after the first `count`, sorted, each once.
+    pub fn visited_since(&self, count: usize) -> Vec<PathBuf> {
+        let mut files = self.visited()[count..].to_vec();
+        files.sort_unstable();
+        files.dedup();
+        files
     }
 
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>> {

@@ -13,5 +13,5 @@ mod scene_file;
 
 pub use assets::{Assets, decode_image, load_image};
 pub use atlas::Atlas;
-pub use open::{Opened, ViewOptions};
+pub use open::{Opened, Stage, ViewOptions};
 pub use prefab::Prefab;

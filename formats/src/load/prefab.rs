@@ -1,6 +1,6 @@
 //! Models, ready to be put into scenes any number of times.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tercet_core::glam::{Affine3A, Mat3, Vec3};
@@ -29,6 +29,8 @@ pub(super) struct Parts {
     bounds: Option<Aabb>,
     /// Keeps the textures shared.
     textures: Vec<Arc<Texture>>,
+    /// Those that the model refers to.
+    files: Vec<PathBuf>,
 }
 
 impl Prefab {
@@ -75,9 +77,13 @@ impl Loader<'_> {
         }
         let load = || {
             let fetch = |reference: &str| self.follow(path, reference, Self::bytes);
-            self.assemble(path, read::gltf::read(&self.bytes(path)?, &fetch, &self.limits)?)
+            let before = self.visited().len();
+            let parts = self.assemble(path, read::gltf::read(&self.bytes(path)?, &fetch, &self.limits)?)?;
+            Ok(Parts { files: self.visited_since(before), ..parts })
         };
-        self.assets.models.get(path, load).map(Prefab)
+        let parts = self.assets.models.get(path, load)?;
+        self.visited().extend_from_slice(&parts.files);
+        Ok(Prefab(parts))
     }
 
     fn assemble(&self, path: &Path, data: ModelData) -> Result<Parts> {

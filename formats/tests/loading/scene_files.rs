@@ -22,7 +22,7 @@ fn an_empty_file_has_the_defaults() {
     let mut root = root();
     let opened = open(&Folder::new(), &Assets::new(), &mut root, json!({}));
     let target = opened.root.target(opened.target).unwrap();
-    assert_eq!((target.texture().size(), target.background), ((1280, 720), Color::BLACK));
+    assert_eq!((target.texture().size(), target.background), ((1280, 720), Some(Color::BLACK)));
     assert_eq!((opened.root.scene.ambient, target.viewports.len()), (Color::gray(0.2), 0));
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -79,16 +80,19 @@ pub fn model(content: Content) -> Model {
 }
 
 pub fn root() -> Root {
-    Root::new(Idle(Caps {
+    let caps = Caps {
         backend: "idle",
         device: String::new(),
         hardware: false,
+        presents: false,
+        half_float: true,
         max_texture_size: Image::MAX_SIZE,
         max_table_rows: 2048,
         shares_memory: false,
         threads: Some(1),
-    }))
-    .unwrap()
+    };
+    Root::new(move |_: Option<&Arc<dyn Window>>| Ok(Box::new(Idle(caps.clone())) as Box<dyn RenderSystem>))
+        .unwrap()
 }
 
 /// A backend that accepts everything and draws nothing.
@@ -118,6 +122,11 @@ impl RenderSystem for Idle {
         destroy_pipeline(PipelineId);
         render(&Frame) -> u32;
         finish() -> ();
-        read_pixels(TextureId, &mut [u8]) -> ();
+        start_read(ReadId, TextureId) -> ();
+        is_read_ready(ReadId) -> bool;
+        finish_read(ReadId, Option<&mut [u8]>) -> ();
+        create_surface(SurfaceId, &Arc<dyn Window>) -> ();
+        present(SurfaceId, TextureId, bool) -> ();
+        destroy_surface(SurfaceId);
     }
 }

@@ -9,8 +9,7 @@ use std::path::Path;
 use tercet_core::{Color, Node, RenderTarget, Sprite, Viewport};
 
 pub(super) use self::framing::add_camera;
-pub use self::stage::Opened;
-pub(super) use self::stage::Stage;
+pub use self::stage::{Opened, Stage};
 use super::loader::Loader;
 use super::{exposure, files};
 use crate::{Error, Result};

@@ -103,17 +103,15 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn viewports(&self, list: &[file::Viewport], background: Color) -> Result<Vec<Viewport>> {
+    fn viewports(&self, list: &[file::Viewport], background: Option<Color>) -> Result<Vec<Viewport>> {
         let viewport = |keys: &file::Viewport| {
             let rect = keys.rect.map_or(Viewport::new().rect, |rect| rect.map(|Real(fraction)| fraction));
             ensure!(rect.iter().all(|part| (0.0..=1.0).contains(part)), "`rect` takes fractions from 0 to 1");
-            Ok(Viewport {
-                camera: keys.camera.as_ref().map(|name| self.camera_named(name)).transpose()?,
-                rect,
-                z: keys.z.map_or(0, |Whole(z)| z),
-                background: keys.background.unwrap_or(Some(Rgba(background))).map(|Rgba(color)| color),
-                ..Viewport::new()
-            })
+            let mut viewport = Viewport::new().with(keys.z, |viewport, Whole(z)| viewport.z(z));
+            viewport.rect = rect;
+            viewport.camera = keys.camera.as_ref().map(|name| self.camera_named(name)).transpose()?;
+            viewport.background = keys.background.map_or(background, |own| own.map(|Rgba(color)| color));
+            Ok(viewport)
         };
         list.iter()
             .enumerate()
