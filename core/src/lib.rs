@@ -42,7 +42,7 @@ pub use resource::{
     Wrap,
 };
 pub use root::*;
-pub use scene::{IntoNode, Node, NodeId, NodeMut, NodeRef, Scene, queue_group};
+pub use scene::{IntoNode, Motion, Node, NodeId, NodeMut, NodeRef, Scene, queue_group};
 pub use shader::{Shader, ShaderError};
 pub use target::{CameraView, Design, FrameStats, Ray, RenderTarget, Scaling, TargetStats, Viewport};
 pub use workers::Workers;

@@ -1,14 +1,16 @@
 //! The threads that the core and the backend share.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// A root's threads. The calling thread is one of them; the others start with the first job that needs them.
-#[derive(Debug)]
+///
+/// Clones share the threads.
+#[derive(Clone, Debug)]
 pub struct Workers {
     threads: usize,
-    pool: OnceLock<Option<ThreadPool>>,
+    pool: Arc<OnceLock<Option<ThreadPool>>>,
 }
 
 impl Workers {
@@ -17,7 +19,7 @@ impl Workers {
     /// That many threads, or one for each core.
     pub fn new(threads: Option<usize>) -> Self {
         let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Self { threads: threads.clamp(1, Self::MAX_THREADS), pool: OnceLock::new() }
+        Self { threads: threads.clamp(1, Self::MAX_THREADS), pool: Arc::default() }
     }
 
     /// The number of threads, the caller's included.

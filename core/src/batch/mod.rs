@@ -130,6 +130,8 @@ pub(crate) struct Batcher {
     /// These number the layers and the spans, across frames.
     layer: u64,
     span: u64,
+    /// Whether a node with the key of the latest item may go where that did, with no search.
+    takes_followers: bool,
     grid: OverlapGrid,
     /// How many spans the grid knows of. It is filled only when an item could move.
     placed: usize,
@@ -171,12 +173,10 @@ impl Batcher {
         for stretch in stretches {
             self.span += 1;
             let first_span = self.spans.len();
-            for (index, &item) in stretch.items.clone().zip(&sources.queue.items[stretch.items.clone()]) {
-                // Most sprites are like one that has just joined the last batch.
-                match self.memos.get(item.what as usize).filter(|memo| memo.span == self.span) {
-                    Some(memo) => list.push(Instance::new(InstanceKind::Node, item.node, memo.slot)),
-                    None => self.add(sources, stretch, index, first_span, list)?,
-                }
+            let mut rest = stretch.items.clone();
+            while let Some(index) = rest.next() {
+                self.add(sources, stretch, index, first_span, list)?;
+                rest.start += self.add_followers(stretch, &sources.queue.items[rest.clone()], list);
             }
             if let Some(span) = self.spans[first_span..].last_mut() {
                 span.items.end = stretch.items.end;
@@ -185,6 +185,23 @@ impl Batcher {
         self.gather_instances(list, start);
         self.members.sort_by_key(|member| member.0);
         Ok(())
+    }
+
+    /// Most nodes are like one that has just joined the last batch. Adds those at the front of `items`, and
+    /// returns how many there were.
+    fn add_followers(&self, stretch: &Stretch, items: &[Item], list: &mut Vec<Instance>) -> usize {
+        let before = list.len();
+        let instance = |item: &Item, slot| Instance::new(InstanceKind::Node, item.node, slot);
+        if stretch.pass.is_none() {
+            let (memos, span) = (&self.memos[..], self.span);
+            let memo = |item: &Item| memos.get(item.what as usize).filter(|memo| memo.span == span);
+            list.extend(items.iter().map_while(|item| Some(instance(item, memo(item)?.slot))));
+        } else if self.takes_followers {
+            list.extend(
+                items.iter().take_while(|item| item.command().is_none()).map(|item| instance(item, 0)),
+            );
+        }
+        list.len() - before
     }
 
     /// Puts each pass of an item in a batch.
@@ -249,11 +266,12 @@ impl Batcher {
                 }
             }
 
+            let is_last = number as usize + 1 == self.batches.len();
+            self.takes_followers =
+                is_last && command.is_none() && self.mode != Batching::Off && !self.tracking;
             if self.tracking {
                 self.members.push((number, item, pieces.map_or(1, |pieces| pieces.count)));
-            } else if (command.is_none() && image.is_some() && states.len() == 1)
-                && (self.mode != Batching::Off && number as usize + 1 == self.batches.len())
-            {
+            } else if self.takes_followers && image.is_some() && states.len() == 1 {
                 let memo = &mut self.memos[item.what as usize];
                 (memo.span, memo.slot) = (self.span, slot as u32);
             }

@@ -52,6 +52,19 @@ impl Frustum {
         }
     }
 
+    pub(super) fn upright_box(&self, bounds: &Aabb) -> Overlap {
+        let (center, half) = (bounds.center().extend(1.0), (bounds.size() / 2.0).extend(0.0));
+        let slack = (center.abs() + half).max_element() * 2e-6;
+        let groups = [self.sides, self.ends].map(|planes| (planes * center, planes.abs() * half));
+        if groups.iter().any(|&(distance, reach)| (distance + reach + slack).cmplt(Vec4::ZERO).any()) {
+            Overlap::Outside
+        } else if groups.iter().all(|&(distance, reach)| distance.cmpge(reach).all()) {
+            Overlap::Inside
+        } else {
+            Overlap::Partial
+        }
+    }
+
     pub fn touches_box(&self, bounds: &Aabb, world: &Affine3A) -> bool {
         let (center, half) = (world.transform_point3(bounds.center()).extend(1.0), bounds.size() / 2.0);
         // Rounding grows with the coordinates, and must never cull what the device would draw.

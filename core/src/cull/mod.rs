@@ -1,86 +1,153 @@
 //! What a camera sees of a scene.
 
 mod frustum;
+mod index;
 mod lights;
 mod mirror;
 mod view;
 
+pub(crate) use index::SpatialIndex;
 pub(crate) use lights::Lights;
 pub(crate) use view::View;
 
-use crate::queue::{Entry, Item};
+use std::ops::Range;
+
+use crate::queue::{Entry, Item, Sorter};
+use crate::scene::{CUSTOM, NONE};
 use crate::{Scene, Workers};
 use frustum::Overlap;
 
-/// The nodes in one job.
+/// The entries in one job.
 const CHUNK: usize = 16384;
 
-/// Filters lists of nodes, keeping their order.
+/// Filters the scene's draw order, keeping its order.
 #[derive(Default)]
 pub(crate) struct Culler {
-    jobs: Vec<Survivors>,
+    pub counts: Counts,
+    /// Whether the view is of a small part of the scene, and only these entries, with these labels, can be in it.
+    is_sparse: bool,
+    candidates: Vec<Entry>,
+    labels: Vec<u32>,
+    sorter: Sorter<Entry>,
+    stretches: Vec<Range<usize>>,
+    jobs: Vec<(Vec<Item>, Counts)>,
 }
 
-#[derive(Default)]
-struct Survivors {
-    items: Vec<Item>,
-    culled: usize,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Counts {
+    /// The nodes whose bounds were tested.
+    pub tested: usize,
+    /// The nodes that lay outside the view.
+    pub culled: usize,
+    /// The groups and renderables that were let through.
+    pub special: usize,
+}
+
+impl std::ops::AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.tested += other.tested;
+        self.culled += other.culled;
+        self.special += other.special;
+    }
 }
 
 impl Culler {
-    /// Appends an item for each of `nodes` that `view` may see, and returns how many lay outside it.
+    /// Starts on a view, and asks the spatial index for candidates if it would leave few.
+    pub fn start(&mut self, scene: &Scene, view: &View) {
+        let (index, order) = (&scene.index, &scene.order);
+        self.counts = Counts::default();
+        self.stretches.clear();
+        index.query(&view.frustum, &mut self.stretches);
+        let found: usize = self.stretches.iter().map(Range::len).sum();
+        self.is_sparse = index.member_count > 0 && found + index.loose_count < order.entries.len() / 4;
+        if !self.is_sparse {
+            return;
+        }
+
+        let members = self.stretches.iter().flat_map(|stretch| index.members_of(stretch.clone()));
+        let (frustum, mut counts, mut asked) = (view.frustum, Counts::default(), 0);
+        let nodes = members.inspect(|_| asked += 1).chain(index.loose.iter()).filter(|&node| {
+            let place = &scene.places[node as usize];
+            let is_outside = matches!(frustum.sphere(place.origin.into(), place.reach), Overlap::Outside);
+            counts.tested += usize::from(is_outside);
+            counts.culled += usize::from(is_outside && !place.reach.is_nan());
+            !is_outside
+        });
+        let labelled = nodes
+            .map(|node| (order.label_of[node as usize], Entry::of(node)))
+            .filter(|&(label, _)| label != NONE);
+        let extras = order.extras.iter().map(|(&entry, &label)| (label, entry));
+        self.sorter.load(labelled.chain(extras).map(|(label, entry)| (label.into(), entry)));
+        self.counts = Counts { culled: counts.culled + index.member_count - asked, ..counts };
+        self.candidates.clear();
+        self.candidates.extend(self.sorter.sorted());
+        self.labels.clear();
+        self.labels.extend(self.sorter.keys_mut().map(|label| *label as u32));
+    }
+
+    /// Appends an item for each of a run's entries that the view may see.
     pub fn cull(
         &mut self,
         scene: &Scene,
         view: &View,
-        nodes: &[Entry],
+        run: Range<usize>,
         workers: &Workers,
         items: &mut Vec<Item>,
-    ) -> usize {
-        let _span = tracing::trace_span!("cull").entered();
-        if nodes.len() < 2 * CHUNK || workers.threads() == 1 {
-            return cull(scene, view, nodes, items);
+    ) {
+        let entries = match self.is_sparse {
+            false => &scene.order.entries[run],
+            true => {
+                let (first, last) = (scene.order.labels[run.start], scene.order.labels[run.end - 1]);
+                &self.candidates[self.labels.partition_point(|&label| label < first)
+                    ..self.labels.partition_point(|&label| label <= last)]
+            }
+        };
+        if entries.len() < 2 * CHUNK || workers.threads() == 1 {
+            return self.counts += cull(scene, view, entries, items);
         }
-        let chunks = nodes.chunks(CHUNK);
-        self.jobs.resize_with(self.jobs.len().max(chunks.len()), Survivors::default);
+        let chunks = entries.chunks(CHUNK);
+        self.jobs.resize_with(self.jobs.len().max(chunks.len()), Default::default);
         let jobs = &mut self.jobs[..chunks.len()];
-        workers.for_each(true, chunks.zip(&mut *jobs), |(nodes, job)| {
+        workers.for_each(true, chunks.zip(&mut *jobs), |(entries, job)| {
             // A local list keeps its length out of a cache line that other jobs write to.
-            let mut items = std::mem::take(&mut job.items);
+            let mut items = std::mem::take(&mut job.0);
             items.clear();
-            *job = Survivors { culled: cull(scene, view, nodes, &mut items), items };
+            let counts = cull(scene, view, entries, &mut items);
+            *job = (items, counts);
         });
-        jobs.iter().for_each(|job| items.extend_from_slice(&job.items));
-        jobs.iter().map(|job| job.culled).sum()
+        for (survivors, counts) in jobs {
+            items.extend_from_slice(survivors);
+            self.counts += *counts;
+        }
     }
 }
 
-fn cull(scene: &Scene, view: &View, nodes: &[Entry], items: &mut Vec<Item>) -> usize {
-    let (frustum, mask) = (view.frustum, view.mask);
-    let mut culled = 0;
-    for &entry in nodes {
+fn cull(scene: &Scene, view: &View, entries: &[Entry], items: &mut Vec<Item>) -> Counts {
+    let (frustum, mask, mut counts) =
+        (view.frustum, view.mask, Counts { tested: entries.len(), ..Counts::default() });
+    let (places, drawn) = (&scene.places[..], &scene.drawn[..]);
+    items.extend(entries.iter().filter_map(|&entry| {
         let node = entry.node();
         if entry.is_group() {
-            items.extend(scene.is_shown(node).then_some(Item { node, what: Item::GROUP }));
-            continue;
+            counts.special += 1;
+            return scene.is_shown(node).then_some(Item { node, what: Item::GROUP });
         }
-        let place = &scene.places[node as usize];
-        // Hidden nodes, and those with an empty mask, have no reach.
-        if place.reach.is_nan() || (mask != u32::MAX && mask & scene.locals[node as usize].mask == 0) {
-            continue;
-        }
-        let seen = match frustum.sphere(place.origin.into(), place.reach) {
+        // Hidden nodes, and those with an empty mask, have no reach, and so lie outside.
+        let place = &places[node as usize];
+        let is_seen = match frustum.sphere(place.origin.into(), place.reach) {
             Overlap::Outside => false,
             Overlap::Inside => true,
             Overlap::Partial => scene
                 .content_bounds(node)
                 .is_none_or(|bounds| frustum.touches_box(&bounds, &scene.world(node))),
         };
-        if seen {
-            items.push(Item { node, what: scene.drawn[node as usize] });
-        } else {
-            culled += usize::from(entry.early_band().is_none());
+        if !is_seen {
+            counts.culled += usize::from(!place.reach.is_nan() && !entry.is_extra());
+            return None;
         }
-    }
-    culled
+        let what = drawn[node as usize];
+        counts.special += usize::from(what == CUSTOM);
+        (mask == u32::MAX || mask & scene.styles.get(node).mask != 0).then_some(Item { node, what })
+    }));
+    counts
 }

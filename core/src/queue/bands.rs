@@ -29,6 +29,7 @@ impl Band {
 #[derive(Default)]
 pub(super) struct BandSorter {
     sorter: Sorter<Item>,
+    ranks: Sorter<u32>,
     solids: Vec<Item>,
     /// For each draw state and winding, its place in `groups` if it has one.
     group_of: Vec<u32>,
@@ -39,6 +40,7 @@ pub(super) struct BandSorter {
 struct SolidGroup {
     state: usize,
     nearest: u16,
+    members: usize,
 }
 
 impl BandSorter {
@@ -73,14 +75,8 @@ impl BandSorter {
         stretch(start..items.len(), None);
     }
 
-    /// By pass index, then by this key:
-    ///
-    /// ```text
-    /// 63             48 47                           16 15             0
-    /// group's distance | group, in order of appearance | own distance
-    /// ```
-    ///
-    /// So each group is one draw, and both groups and their members go roughly front to back.
+    /// By pass index, then in groups that can share a draw. Groups go by their nearest member and then in order
+    /// of appearance, and their members by the top bits of their distance: roughly front to back.
     fn sort_solids(
         &mut self,
         inspect: Inspector,
@@ -102,20 +98,29 @@ impl BandSorter {
                     2 * inspect.traits(item).states[pass] as usize + usize::from(inspect.is_mirrored(item));
                 if self.group_of[state] == u32::MAX {
                     self.group_of[state] = self.groups.len() as u32;
-                    self.groups.push(SolidGroup { state, nearest: u16::MAX });
+                    self.groups.push(SolidGroup { state, nearest: u16::MAX, members: 0 });
                 }
                 let (group, distance) = (self.group_of[state], (distance(inspect, item) >> 16) as u16);
-                let nearest = &mut self.groups[group as usize].nearest;
-                *nearest = distance.min(*nearest);
+                let SolidGroup { nearest, members, .. } = &mut self.groups[group as usize];
+                (*nearest, *members) = (distance.min(*nearest), *members + 1);
                 (u64::from(group) << 16 | u64::from(distance), item)
             }));
+            // Groups are few, so they are ranked first, which leaves the items' keys short.
+            self.ranks
+                .load(self.groups.iter().zip(0..).map(|(group, number)| (group.nearest.into(), number)));
+            let mut first = items.len();
+            for (rank, number) in self.ranks.sorted().enumerate() {
+                let group = &self.groups[number as usize];
+                self.group_of[group.state] = rank as u32;
+                stretch(first..first + group.members, Some(pass));
+                first += group.members;
+            }
             for key in self.sorter.keys_mut() {
-                *key |= u64::from(self.groups[(*key >> 16) as usize].nearest) << 48;
+                *key =
+                    u64::from(self.group_of[self.groups[(*key >> 16) as usize].state]) << 16 | *key & 0xffff;
             }
             self.groups.drain(..).for_each(|group| self.group_of[group.state] = u32::MAX);
-            let first = items.len();
             items.extend(self.sorter.sorted());
-            stretch(first..items.len(), Some(pass));
         }
     }
 }

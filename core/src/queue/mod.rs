@@ -13,6 +13,7 @@ mod sort;
 pub(crate) use bands::Band;
 pub(crate) use item::{Inspector, Item};
 pub(crate) use order::{DrawOrder, Entry};
+pub(crate) use sort::Sorter;
 
 use std::ops::Range;
 
@@ -46,7 +47,8 @@ pub(crate) struct Clip {
 #[derive(Clone, Debug)]
 pub(crate) struct Stretch {
     pub items: Range<usize>,
-    /// The one pass that is drawn of each item; `None` for all of its passes together.
+    /// For solids, the one pass that is drawn of each item, in which all have the same state and winding. `None`
+    /// for all of each item's passes together.
     pub pass: Option<usize>,
     pub clip: Clip,
 }
@@ -74,12 +76,11 @@ pub(crate) struct RenderQueue {
     pub recorder: Recorder,
     pub layer_pool: LayerPool,
     pub visible: usize,
-    pub culled: usize,
+    pub culler: Culler,
     /// The stretches of the layers that are not finished, innermost last.
     open: Vec<Stretch>,
     /// Each renderable's commands in this view.
     recorded: FastMap<u32, Range<usize>>,
-    culler: Culler,
     sorter: BandSorter,
     unexpanded: Vec<Item>,
     /// Paints the rectangles of stencil clips.
@@ -105,7 +106,8 @@ impl RenderQueue {
         self.open.clear();
         self.recorded.clear();
         self.recorder.commands.clear();
-        (self.visible, self.culled) = (0, 0);
+        self.visible = 0;
+        self.culler.start(filling.scene, filling.view);
 
         let whole = filling.view.whole();
         let clip = Clip { scissor: whole, stencil: Stencil::Off, level: 0, threshold: 0 };
@@ -131,6 +133,7 @@ impl RenderQueue {
             runs.start = end;
         }
         self.close_layer(0, whole, None);
+        filling.scene.index.is_wanted |= self.culler.counts.culled > 3 * self.visible;
         Ok(())
     }
 
@@ -141,15 +144,17 @@ impl RenderQueue {
     fn add_runs(&mut self, filling: &mut Filling, runs: Range<usize>, clip: Clip) -> Result<()> {
         for run in runs {
             let (run, start) = (filling.scene.order.runs[run].clone(), self.items.len());
-            let entries = &filling.scene.order.entries[run.entries];
-            self.culled +=
-                self.culler.cull(filling.scene, filling.view, entries, filling.workers, &mut self.items);
-            if run.is_plain {
+            let special = self.culler.counts.special;
+            tracing::trace_span!("cull").in_scope(|| {
+                self.culler.cull(filling.scene, filling.view, run.entries, filling.workers, &mut self.items)
+            });
+            let is_plain = self.culler.counts.special == special;
+            if is_plain {
                 self.visible += self.items.len() - start;
             } else {
                 self.expand_renderables(filling, run.band, start)?;
             }
-            self.arrange(filling, run.band, start, clip, run.is_plain)?;
+            self.arrange(filling, run.band, start, clip, is_plain)?;
         }
         Ok(())
     }

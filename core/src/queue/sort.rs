@@ -12,7 +12,7 @@ pub(super) fn ordered_bits(value: f32) -> u32 {
 
 /// Keeps its buffers from one sort to the next.
 #[derive(Default)]
-pub(super) struct Sorter<T> {
+pub(crate) struct Sorter<T> {
     entries: Vec<(u64, T)>,
     spare: Vec<(u64, T)>,
 }

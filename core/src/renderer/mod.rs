@@ -16,6 +16,7 @@ use crate::queue::RenderQueue;
 use crate::render_system::{RenderPass, RenderSystem, Table};
 use crate::resident::{Resident, TableMirrors};
 use crate::root::Listeners;
+use crate::scene::Updated;
 use crate::shader::layout::Instance;
 use crate::support::Pool;
 use crate::target::Schedule;
@@ -68,7 +69,9 @@ pub(crate) struct Renderer {
     pub settings: Settings,
     /// Gathers reports while it is there.
     pub explanation: Option<Explanation>,
-    workers: Workers,
+    pub workers: Workers,
+    /// The scenes' work that has not been counted for a target yet.
+    updated: Updated,
     queue: RenderQueue,
     batcher: Batcher,
     encoder: Encoder,
@@ -115,6 +118,7 @@ impl Renderer {
             settings: Settings { batching: Batching::Auto, culling: true, debug_view: DebugView::Off },
             explanation: None,
             workers,
+            updated: Updated::default(),
             queue,
             batcher: Batcher::default(),
             encoder: Encoder::default(),
@@ -197,7 +201,7 @@ impl Renderer {
             for job in 0..self.jobs.len() {
                 self.record_target(&mut unheard, job, selection, false)?;
                 self.jobs[job].work =
-                    FrameStats { uploaded_bytes: self.jobs[job].work.uploaded_bytes, ..Default::default() };
+                    FrameStats { draw_calls: 0, triangles: 0, visible: 0, culled: 0, ..self.jobs[job].work };
             }
         }
         self.plan(stage.targets)?;
@@ -210,7 +214,11 @@ impl Renderer {
 
     fn update_scenes(&mut self, scenes: &mut Scenes) {
         let _span = tracing::debug_span!("scene_update").entered();
-        (0..scenes.count()).for_each(|number| scenes.at_mut(number).update(&self.workers));
+        for number in 0..scenes.count() {
+            let Updated { nodes, placed } = scenes.at_mut(number).update(&self.workers);
+            self.updated =
+                Updated { nodes: self.updated.nodes + nodes, placed: self.updated.placed + placed };
+        }
     }
 
     fn discard_recorded(&mut self) {

@@ -3,12 +3,14 @@
 use std::time::Instant;
 
 use super::{Renderer, Selection, Stage};
+use crate::FrameStats;
 use crate::batch::Sources;
 use crate::cull::View;
 use crate::encode::{Output, PassSource, Plane};
 use crate::queue::{Filling, GroupControl};
 use crate::render_system::{DepthAttachment, PixelFormat, RenderPass};
 use crate::resident::Form;
+use crate::scene::Updated;
 use crate::support::Pool;
 use crate::{
     Color, DebugView, GroupEnd, GroupStart, QueueListener, Reason, Rect, RenderTarget, Result, Scene,
@@ -99,6 +101,8 @@ impl Renderer {
         let job = &mut self.jobs[job];
         (job.passes, job.reads) = (passes..self.recorded.len(), reads..self.encoder.target_reads.len());
         job.work.uploaded_bytes += std::mem::take(&mut self.resident.uploaded);
+        let Updated { nodes, placed } = std::mem::take(&mut self.updated);
+        job.work += FrameStats { updated: nodes, reordered: placed, ..FrameStats::default() };
         job.prepare_time = started.elapsed();
         Ok(())
     }
@@ -148,7 +152,8 @@ impl Renderer {
         tracing::debug_span!("render_queue")
             .in_scope(|| self.queue.fill(filling, &mut QueueListeners(&mut stage.listeners.queue, id)))?;
         self.jobs[job].work.visible += self.queue.visible;
-        self.jobs[job].work.culled += self.queue.culled;
+        self.jobs[job].work.culled += self.queue.culler.counts.culled;
+        self.jobs[job].work.tested += self.queue.culler.counts.tested;
 
         self.batcher.mode = self.settings.batching;
         self.batcher.tracking = target.records_ids || self.explanation.is_some();

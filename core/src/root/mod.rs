@@ -16,7 +16,7 @@ use crate::cull::View;
 use crate::render_system::{Caps, OpenRenderSystem};
 use crate::renderer::Renderer;
 use crate::support::{Key, Pool};
-use crate::{Batching, CameraView, DebugView, Error, RenderTarget, Result, Scene};
+use crate::{Batching, CameraView, DebugView, Error, RenderTarget, Result, Scene, Workers};
 use frame::Clock;
 
 /// Names a render target of one root.
@@ -59,6 +59,11 @@ impl Root {
     /// The backend's device and limits.
     pub fn caps(&self) -> &Caps {
         self.renderer.resident.system.caps()
+    }
+
+    /// The root's threads, for [`Scene::move_nodes`] or work of your own.
+    pub fn workers(&self) -> Workers {
+        self.renderer.workers.clone()
     }
 
     /// How draw calls are shared.

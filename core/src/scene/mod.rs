@@ -1,9 +1,11 @@
 //! The retained scene graph: nodes in dense arrays, behind generational handles.
 
 mod drawables;
+mod motion;
 mod node;
 mod node_mut;
 mod node_ref;
+mod style;
 mod tree;
 mod update;
 
@@ -11,12 +13,16 @@ use bytemuck::Zeroable;
 use glam::Vec3;
 
 pub(crate) use drawables::{DrawState, Drawable, Drawables, Geometry, Traits};
-pub(crate) use node::Local;
+pub use motion::Motion;
+use node::Pose;
 pub use node::{IntoNode, Node, queue_group};
 pub use node_mut::NodeMut;
 pub use node_ref::NodeRef;
+use style::{Style, Styles};
 pub(crate) use tree::{NONE, TOP, Tree};
+pub(crate) use update::Updated;
 
+use crate::cull::SpatialIndex;
 use crate::queue::DrawOrder;
 use crate::shader::layout::{Basis, Place};
 use crate::support::{BitSet, FastMap, random_word};
@@ -52,7 +58,8 @@ pub struct Scene {
     // One entry for each node.
     generations: Vec<u32>,
     positions: Vec<Vec3>,
-    pub(crate) locals: Vec<Local>,
+    pub(crate) poses: Vec<Pose>,
+    pub(crate) styles: Styles,
     /// The id of the node's drawable, or `NONE` or `CUSTOM`.
     pub(crate) drawn: Vec<u32>,
     pub(crate) places: Vec<Place>,
@@ -68,6 +75,7 @@ pub struct Scene {
 
     pub(crate) drawables: Drawables,
     pub(crate) order: DrawOrder,
+    pub(crate) index: SpatialIndex,
     free: Vec<u32>,
 
     /// Nodes whose place needs updating.
@@ -93,7 +101,8 @@ impl Scene {
             time: 0.0,
             generations: Vec::new(),
             positions: Vec::new(),
-            locals: Vec::new(),
+            poses: Vec::new(),
+            styles: Styles::new(),
             drawn: Vec::new(),
             places: Vec::new(),
             bases: Vec::new(),
@@ -105,6 +114,7 @@ impl Scene {
             groups: FastMap::default(),
             drawables: Drawables::default(),
             order: DrawOrder::default(),
+            index: SpatialIndex::default(),
             free: Vec::new(),
             moved: BitSet::default(),
             reshaped: BitSet::default(),
@@ -129,14 +139,20 @@ impl Scene {
 
     /// Removes a node and all below it.
     pub fn remove(&mut self, id: NodeId) -> Result<()> {
-        for index in self.tree.subtree(self.index(id)?).into_iter().rev() {
-            self.tree.detach(index);
-            self.set_content(index, Content::Empty);
-            self.names.remove(&index);
-            self.groups.remove(&index);
-            self.order.invalidate();
-            self.generations[index as usize] = self.generations[index as usize].wrapping_add(1);
-            self.free.push(index);
+        // From the leaves up, each node going once it has no children left.
+        let (top, mut index) = (self.index(id)?, id.index);
+        loop {
+            while let Some(child) =
+                self.tree.branch(index).and_then(|branch| self.tree.children(branch).next())
+            {
+                index = child;
+            }
+            let parent = self.tree.parent(index);
+            self.remove_leaf(index);
+            match parent.filter(|_| index != top) {
+                Some(parent) => index = parent,
+                None => break,
+            }
         }
         Ok(())
     }
@@ -203,24 +219,36 @@ impl Scene {
         NodeId { index, generation: self.generations[index as usize] }
     }
 
+    fn remove_leaf(&mut self, index: u32) {
+        self.tree.detach(index);
+        self.set_content(index, Content::Empty);
+        self.set_group(index, None);
+        self.styles.reset(index);
+        self.names.remove(&index);
+        self.generations[index as usize] = self.generations[index as usize].wrapping_add(1);
+        self.free.push(index);
+    }
+
     fn insert(&mut self, node: Node, parent: Option<u32>) -> NodeId {
-        let index = self.free.pop().unwrap_or_else(|| self.grow(node.local));
+        let index = self.free.pop().unwrap_or_else(|| self.grow(node.pose));
         self.positions[index as usize] = node.position;
-        self.locals[index as usize] = node.local;
+        self.poses[index as usize] = node.pose;
+        if node.style != Style::DEFAULT {
+            *self.styles.get_mut(index) = node.style;
+        }
         self.names.extend(node.name.map(|name| (index, name)));
         self.set_content(index, node.content);
-        if node.group.is_some() {
-            self.set_group(index, node.group);
-        }
+        self.set_group(index, node.group);
         self.attach(index, parent);
         self.id(index)
     }
 
-    fn grow(&mut self, local: Local) -> u32 {
+    fn grow(&mut self, pose: Pose) -> u32 {
         // Generations start at random, so that another scene's handles do not fit.
         self.generations.push(self.revision as u32);
         self.positions.push(Vec3::ZERO);
-        self.locals.push(local);
+        self.poses.push(pose);
+        self.styles.push();
         self.drawn.push(NONE);
         self.places.push(Place::zeroed());
         self.bases.push(Basis::zeroed());
@@ -237,7 +265,7 @@ impl Scene {
         }
         self.tree.attach(index, parent);
         self.reshaped.insert(index);
-        self.order.invalidate();
+        self.order.mark(index, true);
     }
 
     /// In the node's space; `None` if its content can reach anywhere.
@@ -248,14 +276,14 @@ impl Scene {
     fn set_group(&mut self, index: u32, group: Option<Group>) {
         let old = match group {
             Some(group) => self.groups.insert(index, group),
-            None => self.groups.remove(&index),
+            None => self.styles.get(index).is_group.then(|| self.groups.remove(&index)).flatten(),
         };
-        let local = &mut self.locals[index as usize];
-        (local.is_group, local.is_layer) = (group.is_some(), matches!(group, Some(Group::Layer { .. })));
         // Moving a clip's rectangle changes neither the order nor what is inherited.
         if old.as_ref().map(std::mem::discriminant) != group.as_ref().map(std::mem::discriminant) {
+            let style = self.styles.get_mut(index);
+            (style.is_group, style.is_layer) = (group.is_some(), matches!(group, Some(Group::Layer { .. })));
             self.reshaped.insert(index);
-            self.order.invalidate();
+            self.order.mark(index, true);
         }
     }
 
@@ -290,7 +318,7 @@ impl Scene {
         }
         self.reshaped.insert(index);
         if listing(self) != listed {
-            self.order.invalidate();
+            self.order.mark(index, false);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
+use super::Style;
 use crate::{Color, Content, Group};
 
 /// The queue groups that have names. Any other number is as good; lower ones are drawn first.
@@ -20,23 +21,15 @@ pub mod queue_group {
     pub const OVERLAY: u8 = 100;
 }
 
-/// What a node says of itself, apart from its position, which changes more often. One cache line.
+/// A node's rotation and scale. Its position lies apart, since that changes more often; its local z fills the gap.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Local {
+pub(crate) struct Pose {
     pub rotation: Quat,
-    pub color: Color,
     pub scale: Vec3,
-    pub global_z: f32,
     pub z: i32,
-    pub mask: u32,
-    pub priority: u16,
-    pub queue: u8,
-    pub visible: bool,
-    pub is_group: bool,
-    pub is_layer: bool,
 }
 
-impl Local {
+impl Pose {
     #[inline]
     pub fn transform(&self, position: Vec3) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, position)
@@ -47,7 +40,8 @@ impl Local {
 #[derive(Clone, Debug)]
 pub struct Node {
     pub(super) position: Vec3,
-    pub(super) local: Local,
+    pub(super) pose: Pose,
+    pub(super) style: Style,
     pub(super) name: Option<String>,
     pub(super) content: Content,
     pub(super) group: Option<Group>,
@@ -94,12 +88,12 @@ pub trait IntoNode: Sized {
 
     /// Turns it counter-clockwise about z, in radians.
     fn turned(self, angle: f32) -> Node {
-        self.rotated(Quat::from_rotation_z(angle))
+        self.rotated(about_z(angle))
     }
 
     /// Sets its rotation, a unit quaternion.
     fn rotated(self, rotation: Quat) -> Node {
-        edit(self, |local| local.rotation = rotation)
+        edit(self, |node| node.pose.rotation = rotation)
     }
 
     /// Points its -z at a point of its parent's space, with +y up. Place it first.
@@ -116,32 +110,32 @@ pub trait IntoNode: Sized {
 
     /// Scales each axis. A negative factor mirrors.
     fn scaled_3d(self, scale: impl Into<Vec3>) -> Node {
-        edit(self, |local| local.scale = scale.into())
+        edit(self, |node| node.pose.scale = scale.into())
     }
 
     /// Sets the local z order. Siblings are drawn by it, then by arrival; those below 0 before their parent.
     fn z(self, z: i32) -> Node {
-        edit(self, |local| local.z = z)
+        edit(self, |node| node.pose.z = z)
     }
 
     /// Sets the global z order, which overrides the tree's where it is not 0. Not inherited.
     fn global_z(self, global_z: f32) -> Node {
-        edit(self, |local| local.global_z = global_z)
+        edit(self, |node| node.style.global_z = global_z)
     }
 
     /// Sets the [queue group](queue_group), 50 by default. Not inherited.
     fn queue(self, group: u8) -> Node {
-        edit(self, |local| local.queue = group)
+        edit(self, |node| node.style.queue = group)
     }
 
     /// Sets the priority within the queue group: 100 by default, lowest first. Not inherited.
     fn priority(self, priority: u16) -> Node {
-        edit(self, |local| local.priority = priority)
+        edit(self, |node| node.style.priority = priority)
     }
 
     /// Shows it only to cameras whose mask shares a bit with this one; 1 by default. Not inherited.
     fn mask(self, mask: u32) -> Node {
-        edit(self, |local| local.mask = mask)
+        edit(self, |node| node.style.mask = mask)
     }
 
     /// Makes it and all below it a group: a clip or a layer.
@@ -151,23 +145,23 @@ pub trait IntoNode: Sized {
 
     /// Shows or hides it and all below it.
     fn visible(self, visible: bool) -> Node {
-        edit(self, |local| local.visible = visible)
+        edit(self, |node| node.style.visible = visible)
     }
 
     /// Tints it and all below it. The colour's alpha is the opacity.
     fn color(self, color: Color) -> Node {
-        edit(self, |local| local.color = color)
+        edit(self, |node| node.style.color = color)
     }
 
     /// Sets the opacity, which multiplies down the tree.
     fn opacity(self, opacity: f32) -> Node {
-        edit(self, |local| local.color.a = opacity)
+        edit(self, |node| node.style.color.a = opacity)
     }
 }
 
-fn edit(node: impl IntoNode, change: impl FnOnce(&mut Local)) -> Node {
+fn edit(node: impl IntoNode, change: impl FnOnce(&mut Node)) -> Node {
     let mut node = node.into_node();
-    change(&mut node.local);
+    change(&mut node);
     node
 }
 
@@ -179,20 +173,15 @@ impl IntoNode for Node {
 
 impl<C: Into<Content>> IntoNode for C {
     fn into_node(self) -> Node {
-        let local = Local {
-            rotation: Quat::IDENTITY,
-            color: Color::WHITE,
-            scale: Vec3::ONE,
-            global_z: 0.0,
-            z: 0,
-            mask: 1,
-            priority: 100,
-            queue: queue_group::MAIN,
-            visible: true,
-            is_group: false,
-            is_layer: false,
-        };
-        Node { position: Vec3::ZERO, local, name: None, content: self.into(), group: None }
+        let pose = Pose { rotation: Quat::IDENTITY, scale: Vec3::ONE, z: 0 };
+        Node {
+            position: Vec3::ZERO,
+            pose,
+            style: Style::DEFAULT,
+            name: None,
+            content: self.into(),
+            group: None,
+        }
     }
 }
 
@@ -202,4 +191,36 @@ pub(super) fn facing(direction: Vec3, up: Vec3) -> Quat {
     let right = up.cross(back).try_normalize();
     let right = right.or_else(|| Vec3::X.reject_from(back).try_normalize()).unwrap_or(Vec3::Z);
     Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back))
+}
+
+/// The rotation by an angle about z. Games turn many sprites on every frame, so unlike the library's sine and
+/// cosine this has no branch to mispredict; like them, it gives the same bits everywhere.
+#[inline]
+pub(super) fn about_z(angle: f32) -> Quat {
+    // A quaternion and its negative are one rotation, so the half angle is brought within a quarter turn of 0.
+    const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
+    let turns = f64::from(angle) * (1.0 / std::f64::consts::TAU);
+    let half = (turns - ((turns + ROUNDER) - ROUNDER)) * std::f64::consts::PI;
+    let square = half * half;
+    // Taylor series, from the inside: each factor is one over the product of two successive whole numbers.
+    let series = |first: f64| {
+        let term = |rest: f64, n: f64| 1.0 - rest * (square * (1.0 / ((first + n) * (first + n + 1.0))));
+        [10.0, 8.0, 6.0, 4.0, 2.0, 0.0].into_iter().fold(1.0, term)
+    };
+    Quat::from_xyzw(0.0, 0.0, (half * series(2.0)) as f32, series(1.0) as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn turning_about_z_is_exact_to_a_float() {
+        assert_eq!(about_z(0.0), Quat::IDENTITY);
+        for angle in (-4000..4000).map(|step| step as f32 * 0.0137).chain([1e4, -1e6]) {
+            let (sine, cosine) = (f64::from(angle) / 2.0).sin_cos();
+            let (exact, found) = (Quat::from_xyzw(0.0, 0.0, sine as f32, cosine as f32), about_z(angle));
+            assert!(found.abs_diff_eq(exact, 7e-8) || found.abs_diff_eq(-exact, 7e-8), "{angle}: {found}");
+        }
+    }
 }

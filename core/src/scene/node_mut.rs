@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::node::facing;
-use super::{Local, NodeRef, Scene};
+use super::node::{about_z, facing};
+use super::{NodeRef, Pose, Scene, Style};
 use crate::{Color, Content, Error, Group, Renderable, Result, Sprite, SpriteFrame};
 
 /// A node of a scene, to change. [`IntoNode`](crate::IntoNode) says what each property means.
@@ -41,18 +41,18 @@ impl<'a> NodeMut<'a> {
     /// Sets its rotation, a unit quaternion.
     #[inline]
     pub fn set_rotation(&mut self, rotation: Quat) -> &mut Self {
-        self.reshape(|local| local.rotation = rotation)
+        self.reshape(|pose| pose.rotation = rotation)
     }
 
     /// Sets its rotation to an angle counter-clockwise about z, in radians.
     #[inline]
     pub fn set_angle(&mut self, angle: f32) -> &mut Self {
-        self.set_rotation(Quat::from_rotation_z(angle))
+        self.set_rotation(about_z(angle))
     }
 
     /// Turns it further, counter-clockwise about its parent's z, in radians.
     pub fn rotate(&mut self, angle: f32) -> &mut Self {
-        self.reshape(|local| local.rotation = (Quat::from_rotation_z(angle) * local.rotation).normalize())
+        self.reshape(|pose| pose.rotation = (about_z(angle) * pose.rotation).normalize())
     }
 
     /// Points its -z at a point of the world, with the world's +y up.
@@ -65,53 +65,52 @@ impl<'a> NodeMut<'a> {
 
     /// Sets the scale of each axis.
     pub fn set_scale(&mut self, scale: impl Into<Vec3>) -> &mut Self {
-        self.reshape(|local| local.scale = scale.into())
+        self.reshape(|pose| pose.scale = scale.into())
     }
 
     /// Sets its colour and opacity.
     pub fn set_color(&mut self, color: Color) -> &mut Self {
-        self.reshape(|local| local.color = color)
+        self.restyle(|style| style.color = color)
     }
 
     /// Sets its opacity.
     pub fn set_opacity(&mut self, opacity: f32) -> &mut Self {
-        self.reshape(|local| local.color.a = opacity)
+        self.restyle(|style| style.color.a = opacity)
     }
 
     /// Shows or hides it and all below it.
     pub fn set_visible(&mut self, visible: bool) -> &mut Self {
-        self.reshape(|local| local.visible = visible)
+        self.restyle(|style| style.visible = visible)
     }
 
     /// Sets its camera mask.
     pub fn set_mask(&mut self, mask: u32) -> &mut Self {
-        self.reshape(|local| local.mask = mask)
+        self.restyle(|style| style.mask = mask)
     }
 
     /// Sets its local z order. A change makes it the last to arrive among its siblings.
+    #[inline]
     pub fn set_z(&mut self, z: i32) -> &mut Self {
-        if z == self.get().z() {
-            return self;
+        if std::mem::replace(&mut self.scene.poses[self.index as usize].z, z) != z {
+            self.scene.tree.arrive_again(self.index);
+            self.scene.order.mark(self.index, true);
         }
-        let parent = self.scene.tree.parent(self.index);
-        self.scene.tree.detach(self.index);
-        self.scene.attach(self.index, parent);
-        self.reorder(|local| local.z = z)
+        self
     }
 
     /// Sets its global z order.
     pub fn set_global_z(&mut self, global_z: f32) -> &mut Self {
-        self.reorder(|local| local.global_z = global_z)
+        self.reorder(|style| style.global_z = global_z)
     }
 
     /// Sets its queue group.
     pub fn set_queue(&mut self, group: u8) -> &mut Self {
-        self.reorder(|local| local.queue = group)
+        self.reorder(|style| style.queue = group)
     }
 
     /// Sets its priority within the queue group.
     pub fn set_priority(&mut self, priority: u16) -> &mut Self {
-        self.reorder(|local| local.priority = priority)
+        self.reorder(|style| style.priority = priority)
     }
 
     /// Names or renames it.
@@ -152,15 +151,22 @@ impl<'a> NodeMut<'a> {
     }
 
     #[inline]
-    fn reshape(&mut self, change: impl FnOnce(&mut Local)) -> &mut Self {
-        change(&mut self.scene.locals[self.index as usize]);
+    fn reshape(&mut self, change: impl FnOnce(&mut Pose)) -> &mut Self {
+        change(&mut self.scene.poses[self.index as usize]);
         self.scene.reshaped.insert(self.index);
         self
     }
 
-    fn reorder(&mut self, change: impl FnOnce(&mut Local)) -> &mut Self {
-        change(&mut self.scene.locals[self.index as usize]);
-        self.scene.order.invalidate();
+    #[inline]
+    fn restyle(&mut self, change: impl FnOnce(&mut Style)) -> &mut Self {
+        change(self.scene.styles.get_mut(self.index));
+        self.scene.reshaped.insert(self.index);
+        self
+    }
+
+    fn reorder(&mut self, change: impl FnOnce(&mut Style)) -> &mut Self {
+        change(self.scene.styles.get_mut(self.index));
+        self.scene.order.mark(self.index, false);
         self
     }
 }

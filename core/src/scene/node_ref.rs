@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{CUSTOM, Drawable, Local, NodeId, Scene};
+use super::{CUSTOM, Drawable, NodeId, Pose, Scene};
 use crate::{Aabb, Color, Content, Group, Renderable};
 
 /// A node of a scene, to read. Every answer is current, whether or not a frame has been drawn since.
@@ -62,47 +62,47 @@ impl<'a> NodeRef<'a> {
 
     /// Its rotation.
     pub fn rotation(self) -> Quat {
-        self.local().rotation
+        self.pose().rotation
     }
 
     /// Its scale.
     pub fn scale(self) -> Vec3 {
-        self.local().scale
+        self.pose().scale
     }
 
     /// Its own colour and opacity.
     pub fn color(self) -> Color {
-        self.local().color
+        self.scene.styles.get(self.index).color
     }
 
     /// Its local z order.
     pub fn z(self) -> i32 {
-        self.local().z
+        self.pose().z
     }
 
     /// Its global z order.
     pub fn global_z(self) -> f32 {
-        self.local().global_z
+        self.scene.styles.get(self.index).global_z
     }
 
     /// Its queue group.
     pub fn queue(self) -> u8 {
-        self.local().queue
+        self.scene.styles.get(self.index).queue
     }
 
     /// Its priority within the queue group.
     pub fn priority(self) -> u16 {
-        self.local().priority
+        self.scene.styles.get(self.index).priority
     }
 
     /// Its camera mask.
     pub fn mask(self) -> u32 {
-        self.local().mask
+        self.scene.styles.get(self.index).mask
     }
 
     /// Its own visibility.
     pub fn visible(self) -> bool {
-        self.local().visible
+        self.scene.styles.get(self.index).visible
     }
 
     /// Whether it and all above it are visible.
@@ -112,7 +112,7 @@ impl<'a> NodeRef<'a> {
 
     /// From its space to its parent's.
     pub fn transform(self) -> Affine3A {
-        self.local().transform(self.position())
+        self.pose().transform(self.position())
     }
 
     /// From its space to the world's.
@@ -133,8 +133,8 @@ impl<'a> NodeRef<'a> {
         boxes.flatten().reduce(Aabb::union)
     }
 
-    fn local(self) -> &'a Local {
-        &self.scene.locals[self.index as usize]
+    fn pose(self) -> &'a Pose {
+        &self.scene.poses[self.index as usize]
     }
 
     fn drawn(self) -> Option<u32> {

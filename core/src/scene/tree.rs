@@ -15,10 +15,15 @@ pub(crate) struct Inherited {
     pub transform: Affine3A,
     pub color: Vec4,
     pub visible: bool,
+    /// The nearest group's node.
+    pub group: Option<u32>,
+    /// How many nodes are above.
+    pub depth: u32,
 }
 
 impl Inherited {
-    pub const NOTHING: Self = Self { transform: Affine3A::IDENTITY, color: Vec4::ONE, visible: true };
+    pub const NOTHING: Self =
+        Self { transform: Affine3A::IDENTITY, color: Vec4::ONE, visible: true, group: None, depth: 0 };
 }
 
 /// The extra state of a node that has children. Kept apart, it costs leaves nothing, and lets them be updated
@@ -37,6 +42,7 @@ struct Links {
     previous: u32,
     next: u32,
     branch: u32,
+    arrival: u32,
 }
 
 /// Each node's children form a list, in order of arrival.
@@ -45,6 +51,8 @@ pub(crate) struct Tree {
     pub parents: Vec<u32>,
     pub branches: Vec<Branch>,
     pub has_children: BitSet,
+    /// No branch has been deeper.
+    pub deepest: u32,
     links: Vec<Links>,
     free_branches: Vec<u32>,
 }
@@ -61,6 +69,7 @@ impl Tree {
             parents: Vec::new(),
             branches: vec![Branch::new(NONE)],
             has_children: BitSet::default(),
+            deepest: 0,
             links: Vec::new(),
             free_branches: Vec::new(),
         }
@@ -69,8 +78,20 @@ impl Tree {
     /// Makes room for one more node, which is not attached yet.
     pub fn push(&mut self) {
         self.parents.push(TOP);
-        self.links.push(Links { previous: NONE, next: NONE, branch: NONE });
+        self.links.push(Links { previous: NONE, next: NONE, branch: NONE, arrival: 0 });
         self.has_children.grow(self.links.len());
+    }
+
+    /// What a node gets from its parent, as of the last update.
+    #[inline]
+    pub fn inherited(&self, node: u32) -> &Inherited {
+        &self.branches[self.parents[node as usize] as usize].inherited
+    }
+
+    /// Ascends along a list of children.
+    #[inline]
+    pub fn arrival(&self, node: u32) -> u32 {
+        self.links[node as usize].arrival
     }
 
     pub fn parent(&self, node: u32) -> Option<u32> {
@@ -108,8 +129,31 @@ impl Tree {
         let branch =
             parent.map_or(TOP, |parent| self.branch(parent).unwrap_or_else(|| self.add_branch(parent)));
         self.parents[node as usize] = branch;
-        self.join(branch, self.branches[branch as usize].last, node);
+        self.append(branch, node);
+    }
+
+    /// Makes a node the last of its siblings.
+    #[inline]
+    pub fn arrive_again(&mut self, node: u32) {
+        let (branch, Links { previous, next, .. }) = (self.parents[node as usize], self.links[node as usize]);
+        self.join(branch, previous, next);
+        self.append(branch, node);
+    }
+
+    #[inline]
+    fn append(&mut self, branch: u32, node: u32) {
+        let last = self.branches[branch as usize].last;
+        let arrival = self.links.get(last as usize).map_or(0, |last| last.arrival.wrapping_add(1));
+        self.links[node as usize].arrival = arrival;
+        self.join(branch, last, node);
         self.join(branch, node, NONE);
+        if arrival == u32::MAX {
+            let children: Vec<_> = self.children(branch).collect();
+            children
+                .into_iter()
+                .zip(0..)
+                .for_each(|(child, arrival)| self.links[child as usize].arrival = arrival);
+        }
     }
 
     pub fn detach(&mut self, node: u32) {
@@ -125,6 +169,7 @@ impl Tree {
     }
 
     /// Makes two children neighbours; `NONE` stands for an end of the list.
+    #[inline]
     fn join(&mut self, branch: u32, previous: u32, next: u32) {
         let branch = &mut self.branches[branch as usize];
         *self.links.get_mut(previous as usize).map_or(&mut branch.first, |links| &mut links.next) = next;
@@ -140,5 +185,23 @@ impl Tree {
         self.links[node as usize].branch = branch;
         self.has_children.insert(node);
         branch
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arrivals_still_ascend_after_four_billion() {
+        let mut tree = Tree::new();
+        for node in 0..3 {
+            tree.push();
+            tree.attach(node, None);
+        }
+        tree.links[2].arrival = u32::MAX - 2;
+        [0, 1, 2, 0].into_iter().for_each(|node| tree.arrive_again(node));
+        assert!(tree.children(TOP).eq([1, 2, 0]));
+        assert!(tree.children(TOP).map(|node| tree.arrival(node)).is_sorted_by(|a, b| a < b));
     }
 }

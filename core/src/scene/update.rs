@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
 
 use super::tree::Inherited;
-use super::{CUSTOM, Drawables, Local, NONE, Scene};
+use super::{CUSTOM, Drawables, NONE, Pose, Scene, Style};
 use crate::shader::layout::Basis;
 use crate::support::{FastMap, ones};
 use crate::{Aabb, Custom, Workers};
@@ -13,24 +13,55 @@ const CHUNK: usize = 64 * 32;
 /// Below this many changed nodes, waking a thread costs more than it saves.
 const PARALLEL_FROM: usize = 4096;
 
+/// The work that an update took.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Updated {
+    /// The nodes whose world state was worked out.
+    pub nodes: usize,
+    /// The entries that were placed in the draw order.
+    pub placed: usize,
+}
+
 impl Scene {
-    pub(crate) fn update(&mut self, workers: &Workers) {
+    pub(crate) fn update(&mut self, workers: &Workers) -> Updated {
         self.revision += 1;
         if self.drawables.refresh() {
             self.order.invalidate();
             (0..self.drawn.len() as u32).for_each(|node| self.reshaped.insert(node));
         }
-        self.moved.union_with(&self.reshaped);
         self.update_branches();
-        self.update_nodes(workers);
-        self.stale_places.union_with(&self.moved);
-        self.stale_bases.union_with(&self.reshaped);
-        self.moved.clear();
-        self.reshaped.clear();
+        let nodes = self.note_changes();
+        if nodes > 0 {
+            self.update_nodes(nodes >= PARALLEL_FROM, workers);
+        }
+        self.index.maintain(&self.places, &self.drawn, (&self.moved, nodes), workers);
+        if nodes > 0 {
+            self.moved.clear();
+            self.reshaped.clear();
+        }
 
         let mut order = std::mem::take(&mut self.order);
-        order.refresh(self);
+        let placed = order.refresh(self);
         self.order = order;
+        Updated { nodes, placed }
+    }
+
+    /// Makes `moved` hold every changed node, tells all that depends on them, and returns their number.
+    fn note_changes(&mut self) -> usize {
+        self.stale_places.grow(self.drawn.len());
+        self.stale_bases.grow(self.drawn.len());
+        self.index.grow(self.drawn.len());
+        let mut count = 0;
+        for (word, (moved, &reshaped)) in self.moved.words.iter_mut().zip(&self.reshaped.words).enumerate() {
+            if *moved | reshaped != 0 {
+                *moved |= reshaped;
+                self.stale_places.words[word] |= *moved;
+                self.stale_bases.words[word] |= reshaped;
+                self.index.loosen(word, *moved);
+                count += moved.count_ones() as usize;
+            }
+        }
+        count
     }
 
     /// The world transform of a node, as of the last update.
@@ -43,34 +74,37 @@ impl Scene {
 
     /// A node's colour times all that it inherits, as of the last update.
     pub(crate) fn world_color(&self, node: u32) -> Vec4 {
-        let parent = &self.tree.branches[self.tree.parents[node as usize] as usize];
-        parent.inherited.color * self.locals[node as usize].color.clamped_vec()
+        self.tree.inherited(node).color * self.styles.get(node).color.clamped_vec()
     }
 
     /// What tints a node's own content. A layer's colour tints only its finished picture.
     pub(crate) fn content_color(&self, node: u32) -> Vec4 {
-        if self.locals[node as usize].is_layer { Vec4::ONE } else { self.world_color(node) }
+        if self.styles.get(node).is_layer { Vec4::ONE } else { self.world_color(node) }
     }
 
     /// Whether a node and all above it were visible at the last update.
     pub(crate) fn is_shown(&self, node: u32) -> bool {
-        let parent = &self.tree.branches[self.tree.parents[node as usize] as usize];
-        parent.inherited.visible && self.locals[node as usize].visible
+        self.tree.inherited(node).visible && self.styles.get(node).visible
     }
 
     fn update_branches(&mut self) {
+        // With only the top branch, there is no need to look.
+        let words = if self.tree.branches.len() > 1 { self.moved.words.len() } else { 0 };
         let mut pending = std::mem::take(&mut self.pending);
-        for word in 0..self.moved.words.len() {
-            for bit in ones(self.moved.words[word] & self.tree.has_children.words[word]) {
+        for word in 0..words {
+            for bit in ones(
+                (self.moved.words[word] | self.reshaped.words[word]) & self.tree.has_children.words[word],
+            ) {
                 let node = (64 * word + bit) as u32;
                 if self
                     .tree
                     .branch(node)
-                    .is_some_and(|b| self.tree.branches[b as usize].updated == self.revision)
+                    .is_some_and(|own| self.tree.branches[own as usize].updated == self.revision)
                 {
                     continue;
                 }
-                pending.extend(self.tree.lineage(node).filter(|&above| self.moved.contains(above)).last());
+                let has_changed = |&node: &u32| self.moved.contains(node) || self.reshaped.contains(node);
+                pending.extend(self.tree.lineage(node).filter(has_changed).last());
                 while let Some(node) = pending.pop() {
                     self.update_branch(node, &mut pending);
                 }
@@ -83,10 +117,15 @@ impl Scene {
     fn update_branch(&mut self, node: u32, pending: &mut Vec<u32>) {
         let Some(branch) = self.tree.branch(node) else { return };
         let (tree, index) = (&mut self.tree, node as usize);
-        let inherited = tree.branches[tree.parents[index] as usize].inherited;
-        tree.branches[branch as usize].inherited =
-            inherited.through(&self.locals[index], self.positions[index]);
-        tree.branches[branch as usize].updated = self.revision;
+        let inherited = tree.inherited(node).through(
+            node,
+            &self.poses[index],
+            self.styles.get(node),
+            self.positions[index],
+        );
+        tree.deepest = tree.deepest.max(inherited.depth);
+        let own = &mut tree.branches[branch as usize];
+        (own.inherited, own.updated) = (inherited, self.revision);
         let reshaped = self.reshaped.contains(node);
         for child in tree.children(branch) {
             self.moved.insert(child);
@@ -99,26 +138,37 @@ impl Scene {
         }
     }
 
-    fn update_nodes(&mut self, workers: &Workers) {
+    fn update_nodes(&mut self, parallel: bool, workers: &Workers) {
         let Self {
-            moved, reshaped, tree, positions, locals, drawn, drawables, customs, places, bases, ..
+            moved,
+            reshaped,
+            tree,
+            positions,
+            poses,
+            styles,
+            drawn,
+            drawables,
+            customs,
+            places,
+            bases,
+            ..
         } = self;
         let chunks = places.chunks_mut(CHUNK).zip(bases.chunks_mut(CHUNK)).enumerate();
-        workers.for_each(moved.count() >= PARALLEL_FROM, chunks, |(chunk, (places, bases))| {
+        workers.for_each(parallel, chunks, |(chunk, (places, bases))| {
             let first = chunk * CHUNK;
             for word in first / 64..(first + places.len()).div_ceil(64) {
                 for bit in ones(moved.words[word]) {
                     let node = 64 * word + bit;
-                    let inherited = &tree.branches[tree.parents[node] as usize].inherited;
+                    let inherited = tree.inherited(node as u32);
                     let place = &mut places[node - first];
                     place.origin = inherited.transform.transform_point3(positions[node]).into();
                     if reshaped.words[word] >> bit & 1 != 0 {
-                        let (local, drawn) = (&locals[node], drawn[node]);
-                        let world = inherited.through(local, Vec3::ZERO);
+                        let (style, drawn) = (styles.get(node as u32), drawn[node]);
+                        let world = inherited.through(node as u32, &poses[node], style, Vec3::ZERO);
                         bases[node - first] = Basis::new(&world.transform.matrix3, world.color, drawn);
                         let draws =
                             drawn == CUSTOM || (drawn != NONE && !drawables.traits(drawn).states.is_empty());
-                        place.reach = match draws && world.visible && local.mask != 0 {
+                        place.reach = match draws && world.visible && style.mask != 0 {
                             true => reach(
                                 &world.transform.matrix3,
                                 content_bounds(node as u32, drawn, drawables, customs),
@@ -134,11 +184,13 @@ impl Scene {
 
 impl Inherited {
     #[inline]
-    fn through(&self, local: &Local, position: Vec3) -> Self {
+    fn through(&self, node: u32, pose: &Pose, style: &Style, position: Vec3) -> Self {
         Self {
-            transform: self.transform * local.transform(position),
-            color: if local.is_layer { Vec4::ONE } else { self.color * local.color.clamped_vec() },
-            visible: self.visible && local.visible,
+            transform: self.transform * pose.transform(position),
+            color: if style.is_layer { Vec4::ONE } else { self.color * style.color.clamped_vec() },
+            visible: self.visible && style.visible,
+            group: if style.is_group { Some(node) } else { self.group },
+            depth: self.depth + 1,
         }
     }
 }

@@ -118,22 +118,26 @@ impl Instance {
     /// One more than the highest index.
     pub(crate) const INDICES: usize = 1 << Self::INDEX_BITS;
 
+    #[inline]
     pub(crate) fn new(kind: InstanceKind, index: u32, slot: u32) -> Self {
         Self(index | (kind as u32 | slot << 2) << Self::INDEX_BITS)
     }
 
     /// What it stands for.
+    #[inline]
     pub fn kind(self) -> InstanceKind {
         use InstanceKind::*;
         [Node, Quad, Triangle, ScreenQuad][(self.0 >> Self::INDEX_BITS & 3) as usize]
     }
 
     /// A node's index into the places and the bases, or a piece's first row.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize % Self::INDICES
     }
 
     /// The texture slot.
+    #[inline]
     pub fn slot(self) -> usize {
         (self.0 >> (Self::INDEX_BITS + 2)) as usize
     }

@@ -18,6 +18,13 @@ impl BitSet {
         self.words[index as usize / 64] |= 1 << (index % 64);
     }
 
+    /// Inserts an index, and returns whether it is new.
+    pub fn replace(&mut self, index: u32) -> bool {
+        let is_new = !self.contains(index);
+        self.insert(index);
+        is_new
+    }
+
     pub fn remove(&mut self, index: u32) {
         self.words[index as usize / 64] &= !(1 << (index % 64));
     }
@@ -35,9 +42,12 @@ impl BitSet {
         self.words.fill(0);
     }
 
-    pub fn union_with(&mut self, other: &Self) {
-        self.grow(64 * other.words.len());
-        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word |= other);
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        self.words
+            .iter()
+            .enumerate()
+            .flat_map(|(index, &word)| ones(word).map(move |bit| (64 * index + bit) as u32))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-/// The work that a frame took, for one target or for all.
+/// The work that a frame took, for one target or for all. What targets share is counted for the first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FrameStats {
@@ -14,8 +14,13 @@ pub struct FrameStats {
     pub visible: usize,
     /// The nodes left out because they lay outside the view.
     pub culled: usize,
-    /// The bytes of textures, meshes and instance data sent to the device. Among targets, what they share is
-    /// counted for the first.
+    /// The nodes whose bounds were tested against a view.
+    pub tested: usize,
+    /// The nodes whose world transform and colour were worked out.
+    pub updated: usize,
+    /// The nodes that were given a place in the draw order.
+    pub reordered: usize,
+    /// The bytes of textures, meshes and instance data sent to the device.
     pub uploaded_bytes: u64,
 }
 
@@ -25,6 +30,9 @@ impl std::ops::AddAssign for FrameStats {
         self.triangles += other.triangles;
         self.visible += other.visible;
         self.culled += other.culled;
+        self.tested += other.tested;
+        self.updated += other.updated;
+        self.reordered += other.reordered;
         self.uploaded_bytes += other.uploaded_bytes;
     }
 }
