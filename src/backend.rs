@@ -2,15 +2,19 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
-use tercet_core::render_system::{DeviceError, DeviceResult, OpenRenderSystem, RenderSystem};
+use tercet_core::render_system::{DeviceError, DeviceResult, OpenRenderSystem, RenderSystem, Window};
+
+type Opened = DeviceResult<Box<dyn RenderSystem>>;
 
 /// A backend to start. One that is named and cannot start is an error, never a switch to another.
 ///
 /// Given to [`Root::new`](crate::Root::new), it takes its options [from the environment](BackendOptions::from_env).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Backend {
-    /// Vulkan on a GPU, else OpenGL on a GPU, else software. Never a CPU driver such as llvmpipe.
+    /// Vulkan on a GPU, else OpenGL on a GPU, else software. Never a CPU driver such as llvmpipe, nor,
+    /// once there is a window, a backend that cannot present there.
     #[default]
     Auto,
     /// The software rasteriser: feature `soft`.
@@ -89,32 +93,32 @@ impl BackendOptions {
         })
     }
 
-    fn start(self, backend: Backend) -> DeviceResult<Box<dyn RenderSystem>> {
+    fn start(&self, backend: Backend, window: Option<&Arc<dyn Window>>) -> Opened {
         #[cfg(any(feature = "gl", feature = "vk"))]
         let (validation, require_hardware) = (self.validation, self.backend == Backend::Auto);
-        match backend {
+        let options: Option<&dyn OpenRenderSystem> = match backend {
             #[cfg(feature = "soft")]
-            Backend::Soft => {
-                let options = tercet_soft::SoftOptions { threads: self.threads, simd: self.simd };
-                tercet_soft::SoftRenderSystem::new(&options).open()
-            }
+            Backend::Soft => Some(&tercet_soft::SoftOptions { threads: self.threads, simd: self.simd }),
             #[cfg(feature = "gl")]
-            Backend::Gl => {
-                let options = tercet_gl::GlOptions {
-                    api: self.gl_api,
-                    validation,
-                    require_hardware,
-                    threads: self.threads,
-                };
-                tercet_gl::GlRenderSystem::new(&options)?.open()
-            }
+            Backend::Gl => Some(&tercet_gl::GlOptions {
+                api: self.gl_api,
+                validation,
+                require_hardware,
+                threads: self.threads,
+            }),
             #[cfg(feature = "vk")]
             Backend::Vk => {
-                let options = tercet_vk::VkOptions { validation, require_hardware, threads: self.threads };
-                tercet_vk::VkRenderSystem::new(&options)?.open()
+                Some(&tercet_vk::VkOptions { validation, require_hardware, threads: self.threads })
             }
-            _ => Err(backend.unavailable(format!("this program was built without the feature `{backend}`"))),
+            _ => None,
+        };
+        let missing =
+            || backend.unavailable(format!("this program was built without the feature `{backend}`"));
+        let system = options.ok_or_else(missing)?.open(window)?;
+        if window.is_some() && !system.caps().presents {
+            return Err(backend.unavailable("it cannot present in this window".into()));
         }
+        Ok(system)
     }
 }
 
@@ -125,23 +129,21 @@ fn variable<T: FromStr<Err = String>>(name: &str, backend: Backend) -> DeviceRes
 }
 
 impl OpenRenderSystem for BackendOptions {
-    fn open(self) -> DeviceResult<Box<dyn RenderSystem>> {
+    fn open(&self, window: Option<&Arc<dyn Window>>) -> Opened {
         if self.backend != Backend::Auto {
-            return self.start(self.backend);
+            return self.start(self.backend, window);
         }
-        let mut causes = Vec::new();
-        for backend in [Backend::Vk, Backend::Gl, Backend::Soft] {
-            match self.start(backend) {
-                Ok(system) => return Ok(system),
-                Err(error) => causes.push(error.to_string()),
-            }
-        }
-        Err(Backend::Auto.unavailable(causes.join("; ")))
+        let started = [Backend::Vk, Backend::Gl, Backend::Soft].into_iter().find_map(|backend| {
+            self.start(backend, window).inspect_err(|error| tracing::debug!("{error}")).ok()
+        });
+        let task = if window.is_some() { "present in this window" } else { "start" };
+        started
+            .ok_or_else(|| Backend::Auto.unavailable(format!("no backend can {task}; name one to see why")))
     }
 }
 
 impl OpenRenderSystem for Backend {
-    fn open(self) -> DeviceResult<Box<dyn RenderSystem>> {
-        BackendOptions::from_env(Some(self).filter(|&backend| backend != Self::Auto))?.open()
+    fn open(&self, window: Option<&Arc<dyn Window>>) -> Opened {
+        BackendOptions::from_env(Some(*self).filter(|&backend| backend != Self::Auto))?.open(window)
     }
 }

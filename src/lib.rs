@@ -2,6 +2,8 @@
 
 mod backend;
 mod compare;
+#[cfg(feature = "window")]
+mod window;
 
 pub use backend::{Backend, BackendOptions};
 pub use compare::{Difference, Tolerance};
@@ -12,16 +14,25 @@ pub use tercet_formats::{Assets, Atlas, Prefab, load_image, save_png};
 pub use tercet_gl::GlApi;
 #[cfg(feature = "soft")]
 pub use tercet_soft::SimdCap;
+#[cfg(feature = "window")]
+pub use window::*;
+#[cfg(feature = "window")]
+pub use winit;
 
 /// What most programs use.
 pub mod prelude {
     pub use tercet_core::glam::{Quat, Vec2, Vec3};
     pub use tercet_core::{
-        Blend, Camera, Color, Cull, Filter, Image, IntoNode, Light, Material, Mesh, Model, Node, NodeId,
-        Pass, RenderTarget, Root, Sampler, Scene, Shader, Sprite, Texture, Viewport,
+        Aabb, Batching, Blend, Camera, Color, Commands, Cull, Filter, Group, Image, IntoNode, Light,
+        Material, Mesh, Model, Node, NodeId, Pass, Quad, RenderTarget, Renderable, Root, Sampler, Scaling,
+        Scene, Shader, Sprite, TargetId, Texture, Viewport,
     };
 
     pub use crate::{Assets, Backend, save_png};
+    #[cfg(feature = "window")]
+    pub use crate::{
+        FlyCamera, Frame, Input, KeyCode, MouseButton, OrbitCamera, PanCamera, Run, WindowOptions,
+    };
 }
 
 /// The result of any call to Tercet.
@@ -29,6 +40,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Any of Tercet's errors.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The engine refused a call, or the device failed.
     #[error(transparent)]
@@ -36,6 +48,12 @@ pub enum Error {
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] tercet_formats::Error),
+    /// There is no display to open a window on. Off-screen targets still work.
+    #[error("there is no display: {0}")]
+    NoDisplay(String),
+    /// The window system refused a call.
+    #[error("the window system failed: {0}")]
+    Window(String),
 }
 
 impl From<render_system::DeviceError> for Error {
