@@ -72,7 +72,7 @@ fn the_stencil_counts_within_scissors_and_starts_each_pass_at_zero() {
             canvas.make_pipeline(id, RasterState { stencil, ..PLAIN });
         }
         // Each step is a pipeline, a level, the width of the scissor, and a texture. Scissors start at column 0,
-        // because with several samples llvmpipe puts their left edge half a pixel too far out.
+        // because with several samples older llvmpipe puts their left edge half a pixel too far out.
         let mut draw = |steps: &[(PipelineId, u8, u32, TextureId)]| {
             canvas.draw_edited(steps.iter().map(|step| (0, step.3)), |passes, draws| {
                 let depth = Some(DepthAttachment { texture: DEPTH, clear: false, keep: true });
