@@ -1,0 +1,211 @@
+//! A sampler's rules, as Vulkan states them: wrapping, filters and the choice of levels.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16, u32x16};
+use tercet_core::{Filter, Sampler, Wrap};
+
+use super::filter::weighted_sums;
+use super::{Chain, Texture, fetch, fetch_pairs};
+
+/// Positions within a level, and between levels, count in these parts of one.
+const STEPS: i32 = 256;
+
+/// A texture and its sampler, ready to read many vectors. Any coordinate is safe, even one that is no number.
+pub(crate) struct Sampling<'a, S: Simd> {
+    simd: S,
+    texture: &'a Texture,
+    sampler: Sampler,
+    /// The last level that the sampler may read.
+    last: u32,
+}
+
+/// Where one level is read.
+#[derive(Clone, Copy)]
+struct Footprint<S: Simd> {
+    index: u32x16<S>,
+    stride: u32x16<S>,
+    right: u32x16<S>,
+    down: u32x16<S>,
+}
+
+impl<'a, S: Simd> Sampling<'a, S> {
+    #[inline(always)]
+    pub fn new(simd: S, texture: &'a Texture, sampler: Sampler) -> Self {
+        let last = if sampler.mipmaps.is_some() { texture.desc.levels - 1 } else { 0 };
+        Self { simd, texture, sampler, last }
+    }
+
+    /// Whether the level of detail makes any difference to a sample.
+    #[inline(always)]
+    pub fn needs_detail(&self) -> bool {
+        self.last > 0 || self.sampler.magnify != self.sampler.minify
+    }
+
+    /// The level of detail of a pixel whose longer side covers `squared` texels, squared.
+    #[inline(always)]
+    pub fn detail(squared: f32x16<S>) -> f32x16<S> {
+        // A float's bits are its logarithm, straight between powers of 2. A parabola bends that to within 1/128.
+        let bits: i32x16<S> =
+            squared.simd_lt(f32::MAX).select(squared, f32x16::splat(squared.simd, f32::MAX)).bitcast();
+        let straight = (bits - 1.0_f32.to_bits() as i32).to_float::<f32x16<S>>() * (0.5 / 8_388_608.0);
+        let mantissa = ((bits & 0x007f_ffff) | 1.0_f32.to_bits() as i32).bitcast::<f32x16<S>>();
+        straight - (mantissa - 1.0) * (mantissa - 2.0) * 0.1733
+    }
+
+    /// The width and height of a level, or of the last if there is no such level.
+    #[inline(always)]
+    pub fn size(&self, level: u32x16<S>) -> [u32x16<S>; 2] {
+        self.level_size(level.min(self.texture.desc.levels - 1))
+    }
+
+    /// The colour of a texel, with its position and level clamped.
+    #[inline(always)]
+    pub fn load(&self, x: i32x16<S>, y: i32x16<S>, level: u32x16<S>) -> [f32x16<S>; 4] {
+        let level = level.min(self.texture.desc.levels - 1);
+        let [width, height] = self.level_size(level);
+        let x = x.max(0).cast_unsigned().min(width - 1);
+        let y = y.max(0).cast_unsigned().min(height - 1);
+        normalized(self.nearest(self.origin(level) + y * (width + 1) + x))
+    }
+
+    /// The filtered colour at `uv`, moved by `offset` texels of each level that is read.
+    #[inline(always)]
+    pub fn sample(&self, uv: [f32x16<S>; 2], detail: f32x16<S>, offset: [i8; 2]) -> [f32x16<S>; 4] {
+        let Sampler { magnify, minify, mipmaps, .. } = self.sampler;
+        let linear = detail.simd_gt(0.0).select(self.is_linear(minify), self.is_linear(magnify));
+        let steps =
+            (within(detail, self.last as f32) * STEPS as f32 + 0.5).to_int::<i32x16<S>>().cast_unsigned();
+        let steps = if mipmaps == Some(Filter::Nearest) { (steps + 127) & !255 } else { steps };
+        let (level, blend) = (steps >> 8, steps & 255);
+
+        let mut color = self.filter(self.locate(uv, offset, level, linear));
+        if blend.simd_ne(0).any_true() {
+            let coarse = self.filter(self.locate(uv, offset, (level + 1).min(self.last), linear));
+            let blend = float(blend) * (1.0 / STEPS as f32);
+            for (fine, coarse) in color.iter_mut().zip(coarse) {
+                *fine += (coarse - *fine) * blend;
+            }
+        }
+        normalized(color)
+    }
+
+    #[inline(always)]
+    fn is_linear(&self, filter: Filter) -> i32x16<S> {
+        i32x16::splat(self.simd, -i32::from(filter == Filter::Linear))
+    }
+
+    #[inline(always)]
+    fn level_size(&self, level: u32x16<S>) -> [u32x16<S>; 2] {
+        let (simd, desc) = (self.simd, &self.texture.desc);
+        [
+            (u32x16::splat(simd, desc.width) >> level).max(1),
+            (u32x16::splat(simd, desc.height) >> level).max(1),
+        ]
+    }
+
+    #[inline(always)]
+    fn origin(&self, level: u32x16<S>) -> u32x16<S> {
+        let (simd, Chain { areas, borders, end }) = (self.simd, self.texture.chain);
+        let chain: Chain<u32x16<S>> = Chain {
+            areas: areas.simd_into(simd),
+            borders: borders.simd_into(simd),
+            end: end.simd_into(simd),
+        };
+        chain.origin(level)
+    }
+
+    #[inline(always)]
+    fn locate(
+        &self,
+        uv: [f32x16<S>; 2],
+        offset: [i8; 2],
+        level: u32x16<S>,
+        linear: i32x16<S>,
+    ) -> Footprint<S> {
+        let [width, height] = self.level_size(level);
+        let x = position(uv[0], offset[0], width, self.sampler.wrap[0], linear);
+        let y = position(uv[1], offset[1], height, self.sampler.wrap[1], linear);
+        let (stride, fraction) = (width + 1, linear.cast_unsigned() & 255);
+        let index = self.origin(level) + (y >> 8) * stride + (x >> 8);
+        Footprint { index, stride, right: x & fraction, down: y & fraction }
+    }
+
+    /// The channels, times 256.
+    #[inline(always)]
+    fn filter(&self, Footprint { index, stride, right, down }: Footprint<S>) -> [f32x16<S>; 4] {
+        if (self.sampler.magnify, self.sampler.minify) == (Filter::Nearest, Filter::Nearest) {
+            return self.nearest(index);
+        }
+        let top = fetch_pairs(self.simd, &self.texture.texels, index);
+        let bottom = fetch_pairs(self.simd, &self.texture.texels, index + stride);
+        let [red_blue, green_alpha] = weighted_sums(top, bottom, right, down);
+        let (red_blue, green_alpha): (u32x16<S>, u32x16<S>) = (red_blue.bitcast(), green_alpha.bitcast());
+        [
+            float(red_blue & 0xffff),
+            float(green_alpha & 0xffff),
+            float(red_blue >> 16),
+            float(green_alpha >> 16),
+        ]
+    }
+
+    /// The channels of single texels, times 256.
+    #[inline(always)]
+    fn nearest(&self, index: u32x16<S>) -> [f32x16<S>; 4] {
+        let texels = fetch(self.simd, &self.texture.texels, index);
+        [
+            float((texels << 8) & 0xff00),
+            float(texels & 0xff00),
+            float((texels >> 8) & 0xff00),
+            float((texels >> 16) & 0xff00),
+        ]
+    }
+}
+
+/// The first texel that a sample reads along one axis, and in the low byte the weight of the next.
+///
+/// `linear` is -1 in the lanes that are filtered, and 0 in those that take the nearest texel.
+#[inline(always)]
+fn position<S: Simd>(at: f32x16<S>, offset: i8, size: u32x16<S>, wrap: Wrap, linear: i32x16<S>) -> u32x16<S> {
+    let span = (size << 8).cast_signed();
+    let (scale, half_texel) = (span.to_float::<f32x16<S>>(), linear & (STEPS / 2));
+    // A weight is rounded to the nearest, while the nearest texel is the one that holds the point.
+    let rounding = (linear & 0.5_f32.to_bits() as i32).bitcast::<f32x16<S>>();
+    let (mut exact, period) = match wrap {
+        Wrap::Repeat => ((at - at.floor()) * scale, scale),
+        Wrap::Mirror => ((at - (at * 0.5).floor() * 2.0) * scale, scale + scale),
+        Wrap::Clamp => (at * scale, scale),
+    };
+    if offset != 0 {
+        exact += f32::from(offset) * STEPS as f32;
+        if wrap != Wrap::Clamp {
+            exact -= (exact / period).floor() * period;
+        }
+    }
+    let mut steps: i32x16<S> = (within(exact, period) + rounding).to_int();
+    if wrap == Wrap::Mirror {
+        steps = steps.min(span + span + !linear - steps);
+    }
+    let steps = steps - half_texel;
+    match wrap {
+        Wrap::Repeat => (steps + (span & (steps >> 31))).min(span - 1).cast_unsigned(),
+        Wrap::Mirror | Wrap::Clamp => steps.max(0).min(span - STEPS).cast_unsigned(),
+    }
+}
+
+/// Clamps from 0 to `most`. What is not a number gives 0, as it would from `max` only at some levels.
+#[inline(always)]
+fn within<S: Simd>(value: f32x16<S>, most: impl SimdInto<f32x16<S>, S>) -> f32x16<S> {
+    value.simd_gt(0.0).select(value, f32x16::splat(value.simd, 0.0)).min(most)
+}
+
+/// For values below 2³¹, which convert in one instruction at every level.
+#[inline(always)]
+fn float<S: Simd>(value: u32x16<S>) -> f32x16<S> {
+    value.cast_signed().to_float()
+}
+
+#[inline(always)]
+fn normalized<S: Simd>([r, g, b, a]: [f32x16<S>; 4]) -> [f32x16<S>; 4] {
+    const SCALE: f32 = 1.0 / (255.0 * 256.0);
+    [r * SCALE, g * SCALE, b * SCALE, a * SCALE]
+}
