@@ -2,14 +2,13 @@
 
 mod guards;
 mod names;
-mod rewrite;
 
 use naga::back::glsl::{Options, PipelineOptions, Version, Writer, WriterFlags};
 use naga::proc::BoundsCheckPolicies;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, ShaderStage};
 use tercet_core::render_system::{DeviceError, DeviceResult};
-use tercet_core::shader::{Program, Slot};
+use tercet_core::shader::{Program, Slot, rewrite};
 
 /// One stage of a program.
 pub struct Glsl {
@@ -27,7 +26,7 @@ pub struct Translator {
 
 impl Translator {
     pub fn new(program: &Program, es: bool) -> DeviceResult<Self> {
-        let mut module = rewrite::module(program);
+        let mut module = rewrite::module(program, guards::guarded);
         names::replace(&mut module);
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
         let options = Options {

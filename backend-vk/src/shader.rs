@@ -3,10 +3,13 @@
 use std::rc::Rc;
 
 use ash::vk;
+use naga::Expression;
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use tercet_core::render_system::DeviceResult;
 use tercet_core::shader::Program;
+use tercet_core::shader::rewrite::{self, Rewriter, Value};
 
 use crate::context::Context;
 use crate::descriptors;
@@ -24,9 +27,12 @@ impl Stage {
     /// The vertex and the fragment stage.
     pub fn both(context: &Rc<Context>, program: &Program) -> DeviceResult<[Self; 2]> {
         let options = options(program);
+        let module = rewrite::module(program, guarded);
+        let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+        let info = info.map_err(|error| refusal(format!("the shader cannot be guarded: {error}")))?;
         let stage = |shader_stage, kind, name: &str| {
             let entry = spv::PipelineOptions { shader_stage, entry_point: name.into() };
-            let code = spv::write_vec(program.module(), program.info(), &options, Some(&entry))
+            let code = spv::write_vec(&module, &info, &options, Some(&entry))
                 .map_err(|error| refusal(format!("the shader cannot be written as SPIR-V: {error}")))?;
             let info = vk::ShaderModuleCreateInfo::default().code(&code);
             // SAFETY: naga wrote the code from a validated module, with only the capabilities of every device.
@@ -46,6 +52,19 @@ impl Stage {
             .module(self.module.raw())
             .name(&self.entry_point)
     }
+}
+
+/// naga's bounds checks read a negative number as a large one, and would give the far end and not the nearest.
+fn guarded(rewriter: &mut Rewriter, original: Value, mut copy: Expression) -> Value {
+    use Expression::{Access, ImageLoad};
+    match (&rewriter.originals[original], &mut copy) {
+        (&Access { index: given, .. }, Access { index: place, .. })
+        | (&ImageLoad { coordinate: given, .. }, ImageLoad { coordinate: place, .. }) => {
+            *place = rewriter.not_negative(given)
+        }
+        _ => {}
+    }
+    rewriter.add(copy)
 }
 
 fn options(program: &Program) -> spv::Options<'static> {

@@ -6,25 +6,30 @@
 use naga::proc::IndexableLength;
 use naga::{BinaryOperator, Expression, ImageClass, ImageQuery, Literal, MathFunction};
 use naga::{Scalar, ScalarKind, TypeInner, VectorSize};
-
-use super::rewrite::{Rewriter, Value};
+use tercet_core::shader::rewrite::{Rewriter, Value};
 
 /// The range of floats that fit an `i32`, and the range that fit a `u32`.
 const SIGNED: [f32; 2] = [i32::MIN as f32, (i32::MAX as f32).next_down()];
 const UNSIGNED: [f32; 2] = [0.0, (u32::MAX as f32).next_down()];
 
-impl Rewriter<'_> {
-    /// Adds `copy`, which is `original` with its operands copied, and whatever it needs to be well defined.
-    pub fn guarded(&mut self, original: Value, mut copy: Expression) -> Value {
+/// Adds `copy`, which is `original` with its operands copied, and whatever it needs to be well defined.
+pub fn guarded(rewriter: &mut Rewriter, original: Value, copy: Expression) -> Value {
+    Guards(rewriter).guarded(original, copy)
+}
+
+struct Guards<'r, 'a>(&'r mut Rewriter<'a>);
+
+impl Guards<'_, '_> {
+    fn guarded(&mut self, original: Value, mut copy: Expression) -> Value {
         use BinaryOperator::{And, Divide, Modulo, ShiftLeft, ShiftRight};
         use Expression::*;
-        let result = self.type_of(original);
+        let result = self.0.type_of(original);
         let size = result.vector_size_and_scalar().and_then(|(size, _)| size);
         let kind = result.scalar_kind();
         let is_integer = matches!(kind, Some(ScalarKind::Sint | ScalarKind::Uint));
 
-        match (&self.originals[original], &mut copy) {
-            (&Access { base, .. }, Access { index, .. }) => *index = self.index_within(base, *index),
+        match (&self.0.originals[original], &mut copy) {
+            (&Access { base, index: given }, Access { index, .. }) => *index = self.index_within(base, given),
             (_, Binary { op: Divide | Modulo, left, right }) if is_integer => {
                 *right = self.divisor(*left, *right, size, kind == Some(ScalarKind::Sint));
             }
@@ -33,7 +38,7 @@ impl Rewriter<'_> {
                 *right = self.binary(And, *right, mask);
             }
             (&As { expr: from, .. }, As { expr, .. })
-                if is_integer && self.type_of(from).scalar_kind() == Some(ScalarKind::Float) =>
+                if is_integer && self.0.type_of(from).scalar_kind() == Some(ScalarKind::Float) =>
             {
                 let range = if kind == Some(ScalarKind::Sint) { SIGNED } else { UNSIGNED };
                 let [low, high] = range.map(|bound| self.constant(size, self::Literal::F32(bound)));
@@ -42,9 +47,9 @@ impl Rewriter<'_> {
             // naga would take the number for a signed one.
             (_, Math { fun: MathFunction::Abs, arg, .. }) if kind == Some(ScalarKind::Uint) => return *arg,
             (&ImageLoad { image: texture, coordinate: texel, .. }, ImageLoad { image, coordinate, .. })
-                if !is_table(self.type_of(texture)) =>
+                if !is_table(self.0.type_of(texture)) =>
             {
-                let signed = self.type_of(texel).scalar_kind() == Some(ScalarKind::Sint);
+                let signed = self.0.type_of(texel).scalar_kind() == Some(ScalarKind::Sint);
                 *coordinate = self.texel_within(*image, *coordinate, signed);
             }
             (
@@ -59,17 +64,17 @@ impl Rewriter<'_> {
             }
             _ => {}
         }
-        self.add(copy)
+        self.0.add(copy)
     }
 
-    /// A negative index becomes a large one, and so the last.
-    fn index_within(&mut self, original_base: Value, index: Value) -> Value {
+    fn index_within(&mut self, original_base: Value, original_index: Value) -> Value {
+        let index = self.0.not_negative(original_index);
         let Ok(IndexableLength::Known(length)) =
-            self.type_of(original_base).indexable_length_resolved(self.source)
+            self.0.type_of(original_base).indexable_length_resolved(self.0.source)
         else {
             return index;
         };
-        let index = self.add(Expression::As { expr: index, target: Scalar::U32 });
+        let index = self.0.add(Expression::As { expr: index, target: Scalar::U32 });
         let last = self.constant(None, Literal::U32(length - 1));
         self.math(MathFunction::Min, index, last, None)
     }
@@ -88,7 +93,7 @@ impl Rewriter<'_> {
             condition = self.binary(BinaryOperator::InclusiveOr, condition, overflows);
         }
         let one = self.constant(size, number(1));
-        self.add(Expression::Select { condition, accept: one, reject: right })
+        self.0.add(Expression::Select { condition, accept: one, reject: right })
     }
 
     /// The core lets shaders load only from level 0.
@@ -114,24 +119,28 @@ impl Rewriter<'_> {
 
     /// A texel offset with both components given: naga looks up the type of `vec2(n)` in the wrong arena.
     fn spelled_out(&mut self, original: Value) -> Value {
-        let Expression::Splat { value, .. } = self.originals[original] else { return self.copy_of(original) };
-        let compose =
-            Expression::Compose { ty: self.type_handle(original), components: vec![self.copy_of(value); 2] };
-        self.add(compose)
+        let Expression::Splat { value, .. } = self.0.originals[original] else {
+            return self.0.copy_of(original);
+        };
+        let compose = Expression::Compose {
+            ty: self.0.type_handle(original),
+            components: vec![self.0.copy_of(value); 2],
+        };
+        self.0.add(compose)
     }
 
     fn size_of(&mut self, image: Value, target: Scalar) -> Value {
-        let expr = self.add(Expression::ImageQuery { image, query: ImageQuery::Size { level: None } });
-        self.add(Expression::As { expr, target })
+        let expr = self.0.add(Expression::ImageQuery { image, query: ImageQuery::Size { level: None } });
+        self.0.add(Expression::As { expr, target })
     }
 
     fn constant(&mut self, size: Option<VectorSize>, literal: Literal) -> Value {
-        let value = self.add(Expression::Literal(literal));
-        size.map_or(value, |size| self.add(Expression::Splat { size, value }))
+        let value = self.0.add(Expression::Literal(literal));
+        size.map_or(value, |size| self.0.add(Expression::Splat { size, value }))
     }
 
     fn binary(&mut self, op: BinaryOperator, left: Value, right: Value) -> Value {
-        self.add(Expression::Binary { op, left, right })
+        self.0.add(Expression::Binary { op, left, right })
     }
 
     fn clamp(&mut self, value: Value, low: Value, high: Value) -> Value {
@@ -139,7 +148,7 @@ impl Rewriter<'_> {
     }
 
     fn math(&mut self, fun: MathFunction, arg: Value, second: Value, third: Option<Value>) -> Value {
-        self.add(Expression::Math { fun, arg, arg1: Some(second), arg2: third, arg3: None })
+        self.0.add(Expression::Math { fun, arg, arg1: Some(second), arg2: third, arg3: None })
     }
 }
 

@@ -8,6 +8,7 @@ mod interface;
 pub mod layout;
 mod portable;
 mod program;
+pub mod rewrite;
 mod variant;
 
 pub use error::ShaderError;

@@ -1,18 +1,24 @@
 //! Copies a module's functions expression by expression, which is the only way to insert new ones.
 //!
-//! Besides making room for the [guards](super::guards), the copy avoids two faults of naga's GLSL writer. It
+//! Besides making room for a backend's [`Guard`], the copy avoids two faults of naga's GLSL writer. It
 //! repeats the text of some operands, which grows exponentially when nested, so every value gets a variable.
 //! And it puts a loop's `continuing` block ahead of the body, out of reach of the body's values.
 
 use naga::proc::TypeResolution;
 use naga::valid::FunctionInfo;
 use naga::{Arena, Block, Expression, Function, Handle, LocalVariable, Module, Range, SampleLevel, Span};
-use naga::{ImageQuery, Statement, SwitchCase, Type, TypeInner, UniqueArena};
-use tercet_core::shader::Program;
+use naga::{ImageQuery, MathFunction, ScalarKind, Statement, SwitchCase, Type, TypeInner, UniqueArena};
 
+use super::Program;
+
+/// An expression of a function.
 pub type Value = Handle<Expression>;
 
-pub fn module(program: &Program) -> Module {
+/// Given an original and the same with its operands copied, [adds](Rewriter::add) what should stand for it.
+pub type Guard = fn(&mut Rewriter, Value, Expression) -> Value;
+
+/// A copy of a program's code, not yet validated, in which `guard` has seen every expression that is evaluated.
+pub fn module(program: &Program, guard: Guard) -> Module {
     let (source, info) = (program.module(), program.info());
     let mut module = source.clone();
     let functions = module.functions.iter_mut().map(|(handle, function)| (function, &info[handle]));
@@ -22,7 +28,7 @@ pub fn module(program: &Program) -> Module {
         let (originals, body) = (function.expressions.take(), std::mem::take(&mut function.body));
         function.named_expressions.clear();
         let (copies, types) = (vec![None; originals.len()], &mut module.types);
-        Rewriter { source, info, originals: &originals, copies, types, function, block: Block::new() }
+        Rewriter { source, info, originals: &originals, copies, types, function, block: Block::new(), guard }
             .run(&body);
     }
     module
@@ -30,8 +36,10 @@ pub fn module(program: &Program) -> Module {
 
 /// Copies one function. An original is an expression of the source; every other value belongs to the copy.
 pub struct Rewriter<'a> {
+    /// The module being copied.
     pub source: &'a Module,
     info: &'a FunctionInfo,
+    /// The function's expressions in the source.
     pub originals: &'a Arena<Expression>,
     /// What stands for each original.
     copies: Vec<Option<Value>>,
@@ -39,6 +47,7 @@ pub struct Rewriter<'a> {
     function: &'a mut Function,
     /// The block being written.
     block: Block,
+    guard: Guard,
 }
 
 /// An original from a loop's body, and the variable that takes it to `continuing` unless it can be made anew.
@@ -53,10 +62,12 @@ impl<'a> Rewriter<'a> {
         self.function.local_variables = locals;
     }
 
+    /// The type of an original.
     pub fn type_of(&self, original: Value) -> &'a TypeInner {
         self.info[original].ty.inner_with(&self.source.types)
     }
 
+    /// The type of an original, as the copy names it.
     pub fn type_handle(&mut self, original: Value) -> Handle<Type> {
         match &self.info[original].ty {
             TypeResolution::Handle(handle) => *handle,
@@ -77,13 +88,25 @@ impl<'a> Rewriter<'a> {
         value
     }
 
-    /// What no statement evaluates, such as a literal or a variable, is copied when it is first used.
+    /// What stands for an original. What no statement evaluates,
+    /// such as a literal or a variable, is copied when it is first used.
     pub fn copy_of(&mut self, original: Value) -> Value {
         self.copies[original.index()].unwrap_or_else(|| {
             let expression = self.with_copied_operands(original);
             let value = self.function.expressions.append(expression, Span::UNDEFINED);
             *self.copies[original.index()].insert(value)
         })
+    }
+
+    /// What stands for an integer original, or a vector of them, with whatever is negative raised to 0.
+    pub fn not_negative(&mut self, original: Value) -> Value {
+        let arg = self.copy_of(original);
+        if self.type_of(original).scalar_kind() != Some(ScalarKind::Sint) {
+            return arg;
+        }
+        let zero = Expression::ZeroValue(self.type_handle(original));
+        let arg1 = Some(self.add(zero));
+        self.add(Expression::Math { fun: MathFunction::Max, arg, arg1, arg2: None, arg3: None })
     }
 
     fn push(&mut self, statement: Statement) {
@@ -106,7 +129,7 @@ impl<'a> Rewriter<'a> {
 
     fn evaluate(&mut self, original: Value) {
         let expression = self.with_copied_operands(original);
-        self.copies[original.index()] = Some(self.guarded(original, expression));
+        self.copies[original.index()] = Some((self.guard)(self, original, expression));
     }
 
     fn statement(&mut self, statement: &Statement) {
