@@ -8,7 +8,7 @@ use crate::target::{Grid, TILE_HEIGHT, TILE_WIDTH};
 pub(crate) struct SpriteQuad {
     /// Where the top left, top right, bottom right and bottom left of its area in the texture land.
     pub corners: [Point; 4],
-    /// Premultiplied, and with no alpha if the sprite adds.
+    /// With straight alpha.
     pub tint: u32,
     /// The index of its look, and in the top four bits its texture slot.
     pub source: u32,

@@ -87,19 +87,11 @@ impl<'a> SpriteBinner<'a> {
             let corners = bytemuck::cast((steps + offset).to_array());
             let area = Area::around(&corners).intersect(viewport);
             if !area.is_empty() {
-                let quad = SpriteQuad::new(corners, tint(basis.tint, look), basis.look, instance.slot());
+                let quad =
+                    SpriteQuad::new(corners, u32::from_le_bytes(basis.tint), basis.look, instance.slot());
                 bins.add_sprite(self.draw, area, quad);
             }
         }
         0..0
     }
-}
-
-#[inline(always)]
-fn tint(straight: [u8; 4], look: &Look) -> u32 {
-    let [r, g, b, a] = straight;
-    let scale = |channel: u8| ((u32::from(channel) * u32::from(a) + 127) / 255) as u8;
-    let premultiplied =
-        u32::from_le_bytes(if a == u8::MAX { straight } else { [scale(r), scale(g), scale(b), a] });
-    if look.flags & Look::ADDITIVE == 0 { premultiplied } else { premultiplied & 0x00ff_ffff }
 }

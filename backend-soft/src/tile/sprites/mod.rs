@@ -34,6 +34,9 @@ struct Sprite<'a> {
 #[derive(Clone, Copy)]
 struct Paint<S: Simd, const PLAIN: bool> {
     tint: Channels<S>,
+    /// Kept apart from a coloured tint: their product would be too coarse in 8 bits for faint sprites, whose
+    /// errors add up as they overlap.
+    opacity: Option<Channels<S>>,
     blend: Blend,
 }
 
@@ -42,7 +45,13 @@ impl<S: Simd, const PLAIN: bool> Paint<S, PLAIN> {
     fn apply(self, covered: mask32x16<S>, texels: u32x16<S>, destination: u32x16<S>) -> u32x16<S> {
         let blended = match PLAIN {
             true => blend(Blend::Alpha, texels, destination),
-            false => blend(self.blend, self.tint.times(texels), destination),
+            false => {
+                let mut source = self.tint.times(texels);
+                if let Some(opacity) = self.opacity {
+                    source = opacity.times(source);
+                }
+                blend(self.blend, source, destination)
+            }
         };
         covered.select(blended, destination)
     }
@@ -63,14 +72,14 @@ pub(super) fn draw<S: Simd>(simd: S, pass: &Pass, tile: &mut Tile, draw: u32, qu
     // Neighbours often show the same frame.
     let mut last = None;
     for quad in quads {
-        let (sheet, size, nearest) = match last {
+        let (sheet, size, flags) = match last {
             Some((source, frame)) if source == quad.source => frame,
             _ => {
                 let look = &looks[quad.look()];
                 let [x, y, width, height] = look.area.map(|texels| texels as i32);
                 let mut sheet = pass.store.textures[bindings[quad.slot()].texture].base();
                 sheet.origin += y as usize * sheet.stride + x as usize;
-                last.insert((quad.source, (sheet, [width, height], look.flags & Look::NEAREST != 0))).1
+                last.insert((quad.source, (sheet, [width, height], look.flags))).1
             }
         };
         let bounds = Area::around(&quad.corners);
@@ -80,12 +89,19 @@ pub(super) fn draw<S: Simd>(simd: S, pass: &Pass, tile: &mut Tile, draw: u32, qu
             area: bounds.intersect(tile.area),
             sheet,
             size,
-            nearest,
+            nearest: flags & Look::NEAREST != 0,
         };
-        let tint = Channels::of(u32x16::splat(simd, quad.tint));
-        match (quad.tint, blend) {
-            (u32::MAX, Blend::Alpha) => Paint::<S, true> { tint, blend }.draw(simd, tile, &sprite),
-            _ => Paint::<S, false> { tint, blend }.draw(simd, tile, &sprite),
+        let (first, second) = match quad.tint.to_le_bytes() {
+            [.., u8::MAX] => (quad.tint, u32::MAX),
+            [u8::MAX, u8::MAX, u8::MAX, alpha] => (u32::from_le_bytes([alpha; 4]), u32::MAX),
+            [r, g, b, alpha] => (u32::from_le_bytes([r, g, b, u8::MAX]), u32::from_le_bytes([alpha; 4])),
+        };
+        let first = if flags & Look::ADDITIVE == 0 { first } else { first & 0x00ff_ffff };
+        let tint = Channels::of(u32x16::splat(simd, first));
+        let opacity = (second != u32::MAX).then_some(Channels::of(u32x16::splat(simd, second)));
+        match (first, blend) {
+            (u32::MAX, Blend::Alpha) => Paint::<S, true> { tint, opacity, blend }.draw(simd, tile, &sprite),
+            _ => Paint::<S, false> { tint, opacity, blend }.draw(simd, tile, &sprite),
         }
     }
 }
