@@ -6,7 +6,7 @@ use tercet_core::Cull;
 use tercet_core::glam::{Vec3, Vec4};
 use tercet_core::render_system::Winding;
 
-use super::clip::Polygon;
+use super::clip::{MAX_CORNERS, Polygon};
 use super::vertices::{Projector, scatter};
 use super::{Job, Triangle};
 use crate::area::{Area, Point, signed_area};
@@ -172,8 +172,19 @@ impl<'a> TriangleBinner<'a> {
         let corner = |index: usize| {
             ([place[0][index] as i32, place[1][index] as i32], first + (index * stride) as u32)
         };
-        for index in 2..corners.len() {
-            self.bin_triangle(corner(0), corner(index - 1), corner(index));
+        // Corners are cut off by the shortest diagonal first. A fan could run a sliver across the picture from one
+        // side of the guard band to the other, and in so long a one interpolation is off by whole pixels.
+        let mut left: [Corner; MAX_CORNERS] = std::array::from_fn(corner);
+        for len in (3..=corners.len()).rev() {
+            let ear = |tip: usize| [left[(tip + len - 1) % len], left[tip], left[(tip + 1) % len]];
+            let diagonal = |&tip: &usize| {
+                let [(from, _), _, (to, _)] = ear(tip);
+                u64::from(from[0].abs_diff(to[0])) + u64::from(from[1].abs_diff(to[1]))
+            };
+            let tip = (0..len).min_by_key(diagonal).unwrap_or(0);
+            let [a, b, c] = ear(tip);
+            self.bin_triangle(a, b, c);
+            left.copy_within(tip + 1..len, tip);
         }
     }
 }
