@@ -1,0 +1,25 @@
+//! Scenes that are written once and drawn on every backend that is compiled in.
+//!
+//! `cargo test --workspace --test pixels` has all three. A failure names the pictures that it saved; with
+//! `TERCET_SAVE_PICTURES=FOLDER` every picture is saved.
+
+mod harness;
+
+mod blending;
+mod comparer;
+mod corpus;
+mod culling;
+mod errors;
+mod extremes;
+mod fill_rule;
+mod hierarchy;
+mod large_meshes;
+mod lighting;
+mod order;
+mod retained;
+mod shader_inputs;
+mod shader_language;
+mod solids;
+mod sprites;
+mod targets;
+mod texturing;
