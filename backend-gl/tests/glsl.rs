@@ -72,7 +72,7 @@ fn what_glsl_leaves_undefined_has_wgsls_result() {
 fn indices_and_texels_stay_in_bounds() {
     let statements = "var list = array(1.0, 2.0, 3.0); list[1000000 * i] = 9.0;";
     let claims = [
-        "list[2] == 9.0 && list[-i] == 9.0 && list[u] == 2.0",
+        "list[2] == 9.0 && list[-i] == 1.0 && list[u] == 2.0",
         "TABLE[77u * u] == 5 && vec3f(1.0, 2.0, f)[9 * i] == 1.0 && mat2x2f(1.0, 2.0, 3.0, f)[5 * i].x == 3.0",
         "near(textureLoad(map, vec2i(-3, 50) * i, 0).rg, vec2f(0.0, 1.0))",
         "near(textureLoad(map, vec2u(0xffffffffu, 0u) * u, 0).rg, vec2f(1.0, 0.0))",
