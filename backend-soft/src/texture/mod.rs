@@ -9,7 +9,7 @@ mod sample;
 
 pub(crate) use fetch::{fetch, fetch_pairs};
 pub(crate) use filter::bilinear;
-pub(crate) use sample::Sampling;
+pub(crate) use sample::{Plan, Sampling};
 
 use std::ops::{Add, Shl, Shr, Sub};
 

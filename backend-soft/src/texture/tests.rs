@@ -105,7 +105,9 @@ fn sample(texture: &Texture, sampler: Sampler, inputs: [[f32; 16]; 3], offset: [
     let at_level = |level: Level| {
         dispatch!(level, simd => {
             let [u, v, detail] = inputs.map(|lanes| f32x16::simd_from(simd, lanes));
-            Sampling::new(simd, texture, sampler).sample([u, v], detail, offset).map(|channel| *channel)
+            let (sampling, mut plan) = (Sampling::new(simd, texture, sampler), Plan::empty(simd));
+            sampling.plan([u, v], detail, offset, &mut plan);
+            sampling.sample(&plan).map(|channel| *channel)
         })
     };
     let results: Vec<_> = levels().into_iter().map(at_level).collect();
