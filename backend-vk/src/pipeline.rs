@@ -107,7 +107,7 @@ impl Pipeline {
     /// Compiles for the likeliest attachments at once, so that a driver's refusal is this call's error.
     pub fn new(compiler: &Compiler, passes: &mut RenderPasses, desc: &PipelineDesc) -> DeviceResult<Self> {
         let (context, PipelineDesc { program, state, .. }) = (&compiler.context, *desc);
-        let stages = Stage::both(context, program.module(), program.info())?;
+        let stages = Stage::of_program(context, program)?;
         let mut pipeline = Self {
             compiled: Vec::new(),
             source: Source { stages, vertex_inputs: program.vertex_inputs(), state },
