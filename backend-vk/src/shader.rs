@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use ash::vk;
-use naga::Module;
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
-use naga::valid::ModuleInfo;
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Expression, Module};
 use tercet_core::render_system::DeviceResult;
+use tercet_core::shader::rewrite::{self, Rewriter, Value};
 use tercet_core::shader::{Program, Slot};
 
 use crate::context::Context;
@@ -23,6 +24,14 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
+    /// The vertex and the fragment stage of a program.
+    pub fn of_program(context: &Rc<Context>, program: &Program) -> DeviceResult<[Self; 2]> {
+        let module = rewrite::module(program, guarded);
+        let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+        let info = info.map_err(|error| refusal(format!("the shader cannot be guarded: {error}")))?;
+        Self::both(context, &module, &info)
+    }
+
     /// The vertex and the fragment stage of a module whose entry points and resources are as in a [`Program`].
     pub fn both(context: &Rc<Context>, module: &Module, info: &ModuleInfo) -> DeviceResult<[Self; 2]> {
         let options = options(module);
@@ -49,6 +58,19 @@ impl Stage {
             .module(self.module.raw())
             .name(&self.entry_point)
     }
+}
+
+/// naga's bounds checks read a negative number as a large one, and would give the far end and not the nearest.
+fn guarded(rewriter: &mut Rewriter, original: Value, mut copy: Expression) -> Value {
+    use Expression::{Access, ImageLoad};
+    match (&rewriter.originals[original], &mut copy) {
+        (&Access { index: given, .. }, Access { index: place, .. })
+        | (&ImageLoad { coordinate: given, .. }, ImageLoad { coordinate: place, .. }) => {
+            *place = rewriter.not_negative(given)
+        }
+        _ => {}
+    }
+    rewriter.add(copy)
 }
 
 fn options(module: &Module) -> spv::Options<'static> {
