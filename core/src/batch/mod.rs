@@ -18,7 +18,7 @@ use crate::resident::Resident;
 use crate::scene::Drawable;
 use crate::shader::layout::{Instance, InstanceKind, SPRITE_IMAGES};
 use crate::support::FastMap;
-use crate::{Blend, Result, Scene};
+use crate::{Blend, Rect, Result, Scene};
 use overlap::OverlapGrid;
 
 /// Finding out where this many items lie costs more than the draw that it could save.
@@ -39,7 +39,7 @@ pub enum Batching {
 }
 
 /// What all items of a batch have in common.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Key {
     pub state: u32,
     /// Whether its meshes' transforms mirror.
@@ -49,6 +49,20 @@ pub(crate) struct Key {
     pub table: u32,
     /// Under [`Batching::Consecutive`], the address of the user's texture, and whether the sprites add.
     own_texture: Option<(usize, bool)>,
+}
+
+/// In one piece, and of the fields that most often differ: it is hashed for nearly every item that breaks a batch.
+impl std::hash::Hash for Key {
+    #[inline]
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        let (scissor, texture) = (self.clip.scissor, self.own_texture.map_or(0, |own| own.0 as u32));
+        hasher.write(bytemuck::bytes_of(&[
+            self.state,
+            scissor.x | scissor.y << 16,
+            scissor.width | scissor.height << 16,
+            texture,
+        ]));
+    }
 }
 
 pub(crate) struct Batch {
@@ -93,7 +107,9 @@ enum Cause {
 struct Span {
     batch: u32,
     items: Range<usize>,
-    clip: Clip,
+    scissor: Rect,
+    /// Where its first item lies, if that is known.
+    first_area: Option<Rect>,
     /// Where its instances start, in queue order.
     first_instance: usize,
 }
@@ -133,6 +149,8 @@ pub(crate) struct Batcher {
     /// Whether a node with the key of the latest item may go where that did, with no search.
     takes_followers: bool,
     grid: OverlapGrid,
+    /// Where the latest item lies, if that was worked out to find its batch.
+    searched: Option<Rect>,
     /// How many spans the grid knows of. It is filled only when an item could move.
     placed: usize,
     /// No item may join a batch before this one.
@@ -253,7 +271,8 @@ impl Batcher {
                     self.spans.push(Span {
                         batch: number,
                         items: index..index + 1,
-                        clip: stretch.clip,
+                        scissor: stretch.clip.scissor,
+                        first_area: self.searched.take(),
                         first_instance: list.len(),
                     });
                     self.span += 1;
@@ -327,8 +346,8 @@ impl Batcher {
         if latest < self.barrier {
             return Err(Cause::TooFar(latest));
         }
-        let floor =
-            self.grid.highest(inspect.area(item).intersect(key.clip.scissor), latest + 1).max(self.barrier);
+        let area = *self.searched.insert(inspect.area(item).intersect(key.clip.scissor));
+        let floor = self.grid.highest(area, latest + 1).max(self.barrier);
         let of_its_kind =
             std::iter::successors(Some(latest), |&number| self.batches[number as usize].previous);
         let candidates = of_its_kind.take(CANDIDATES).take_while(|&number| number >= floor);
@@ -346,8 +365,12 @@ impl Batcher {
             return;
         }
         for span in above_barrier {
+            let mut known = span.first_area;
             for &item in &items[span.items.clone()] {
-                self.grid.insert(inspect.area(item).intersect(span.clip.scissor), span.batch);
+                self.grid.insert(
+                    known.take().unwrap_or_else(|| inspect.area(item).intersect(span.scissor)),
+                    span.batch,
+                );
             }
         }
     }

@@ -45,26 +45,21 @@ impl OverlapGrid {
     /// The highest batch that has drawn in an area of the view, or 0. It may stop at one that reaches `enough`.
     pub fn highest(&self, area: Rect, enough: u32) -> u32 {
         let mut highest = 0;
-        for (index, mask) in self.cover(area) {
-            let Some(cell) = self.cells.get(index).filter(|cell| cell.generation == self.generation) else {
-                continue;
-            };
-            let mut drawn = cell.batches.iter().zip(&cell.masks).take_while(|(batch, _)| **batch > highest);
-            if let Some((&batch, _)) =
-                drawn.find(|(_, drawn)| (0..4).fold(0, |any, word| any | drawn[word] & mask[word]) != 0)
-            {
-                highest = batch;
-                if highest >= enough {
-                    break;
-                }
+        self.cover(area).visit(|index, mask| {
+            if let Some(cell) = self.cells.get(index).filter(|cell| cell.generation == self.generation) {
+                let mut drawn =
+                    cell.batches.iter().zip(&cell.masks).take_while(|(batch, _)| **batch > highest);
+                let overlaps = |drawn: &Mask| (0..4).fold(0, |any, word| any | drawn[word] & mask[word]) != 0;
+                highest = drawn.find(|(_, drawn)| overlaps(drawn)).map_or(highest, |(&batch, _)| batch);
             }
-        }
+            highest < enough
+        });
         highest
     }
 
     pub fn insert(&mut self, area: Rect, batch: u32) {
         self.cells.resize(self.cells.len().max((self.columns * self.rows) as usize), Cell::default());
-        for (index, mask) in self.cover(area) {
+        self.cover(area).visit(|index, mask| {
             let cell = &mut self.cells[index];
             if cell.generation != self.generation {
                 *cell = Cell { generation: self.generation, ..Cell::default() };
@@ -72,34 +67,58 @@ impl OverlapGrid {
             let place = cell.batches.iter().position(|&other| other <= batch).unwrap_or(KEPT - 1);
             if cell.batches[place] < batch {
                 let lowest = cell.masks[KEPT - 1];
-                cell.batches.copy_within(place..KEPT - 1, place + 1);
-                cell.masks.copy_within(place..KEPT - 1, place + 1);
+                for later in (1..KEPT).rev().take_while(|&later| later > place) {
+                    (cell.batches[later], cell.masks[later]) =
+                        (cell.batches[later - 1], cell.masks[later - 1]);
+                }
                 (cell.batches[place], cell.masks[place]) = (batch, Mask::default());
                 add(&mut cell.masks[KEPT - 1], lowest);
             }
             add(&mut cell.masks[place], mask);
-        }
+            true
+        });
     }
 
-    /// The cells that an area touches, each with the area's part of it.
-    fn cover(&self, area: Rect) -> impl Iterator<Item = (usize, Mask)> + use<> {
-        let (columns, shift) = (self.columns, self.shift);
-        let span = move |first: u32, end: u32| {
-            let (first, end) =
-                if area.is_empty() { (0, 0) } else { (first >> shift, end.div_ceil(1 << shift)) };
-            (first / CELL..end.div_ceil(CELL)).map(move |cell| {
-                let bits_below = |unit: u32| (1_u64 << unit.saturating_sub(cell * CELL).min(CELL)) - 1;
-                (cell, bits_below(end) & !bits_below(first))
-            })
+    #[inline]
+    fn cover(&self, area: Rect) -> Cover {
+        let units = |first: u32, end: u32| {
+            if area.is_empty() { [0, 0] } else { [first >> self.shift, end.div_ceil(1 << self.shift)] }
         };
-        span(area.y, area.bottom()).flat_map(move |(row, rows)| {
+        Cover {
+            across: units(area.x, area.right()),
+            down: units(area.y, area.bottom()),
+            columns: self.columns,
+        }
+    }
+}
+
+/// An area in units: its first and its end on each axis.
+struct Cover {
+    across: [u32; 2],
+    down: [u32; 2],
+    columns: u32,
+}
+
+impl Cover {
+    /// Calls `visit` with each cell that it touches and its part of that cell, for as long as that returns true.
+    #[inline]
+    fn visit(self, mut visit: impl FnMut(usize, Mask) -> bool) {
+        let bits = |[first, end]: [u32; 2], cell: u32| {
+            let below = |unit: u32| (1_u64 << unit.saturating_sub(cell * CELL).min(CELL)) - 1;
+            below(end) & !below(first)
+        };
+        for row in self.down[0] / CELL..self.down[1].div_ceil(CELL) {
             // Each of a word's four row bits moves to the lowest bit of that row's sixteen.
+            let rows = bits(self.down, row);
             let lanes = [0, 4, 8, 12]
                 .map(|first| ((rows >> first & 0xf) * 0x0000_2000_4000_8001) & 0x0001_0001_0001_0001);
-            span(area.x, area.right()).map(move |(column, bits)| {
-                ((row * columns + column) as usize, lanes.map(|lanes| lanes * bits))
-            })
-        })
+            for column in self.across[0] / CELL..self.across[1].div_ceil(CELL) {
+                let columns = bits(self.across, column);
+                if !visit((row * self.columns + column) as usize, lanes.map(|lanes| lanes * columns)) {
+                    return;
+                }
+            }
+        }
     }
 }
 

@@ -95,7 +95,7 @@ impl<'a> Commands<'a> {
     pub fn model(&mut self, model: &Model) -> Result<()> {
         let drawable = self.drawables.acquire_for_frame(Drawable::Model(model.clone()));
         let place = Place { origin: self.transform.translation.into(), reach: 0.0 };
-        let basis = Basis::new(&self.transform.matrix3, self.color, 0);
+        let basis = Basis::new(&self.transform.matrix3, pack(self.color), 0);
         let mut rows = [[0; 4]; 4];
         rows[0] = bytemuck::cast(place);
         rows[1..].copy_from_slice(bytemuck::cast_slice(&[basis]));

@@ -1,8 +1,9 @@
 //! The volume that a camera sees.
 
-use glam::{Affine3A, Mat4, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, BVec4A, Mat4, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use crate::Aabb;
+use crate::shader::layout::Place;
 
 pub(super) enum Overlap {
     Outside,
@@ -15,6 +16,8 @@ pub(super) enum Overlap {
 pub(crate) struct Frustum {
     sides: Mat4,
     ends: Mat4,
+    /// If it is an upright box, as a 2D view is, its lowest and highest corner.
+    upright: Option<[Vec3; 2]>,
 }
 
 impl Frustum {
@@ -31,13 +34,41 @@ impl Frustum {
             let [a, b, c, d] = unit.map(|plane| if plane.is_finite() { plane } else { Self::BOUNDLESS });
             Mat4::from_cols(a, b, c, d).transpose()
         };
-        Self { sides: group(sides), ends: group([near, far, near, far]) }
+        Self {
+            sides: group(sides),
+            ends: group([near, far, near, far]),
+            upright: upright(sides.into_iter().chain([near, far])),
+        }
+    }
+
+    /// Whether every one of some nodes has its origin both in its own bounds and in the frustum, and so is seen.
+    /// It has no branches, which makes it the quick way through a scene that is all in view.
+    #[inline]
+    pub(super) fn holds_origins<'a>(&self, places: impl Iterator<Item = &'a Place>) -> bool {
+        let places = places.map(|&place| Vec4::from_array(bytemuck::cast(place)));
+        let all = match self.upright {
+            Some([min, max]) => {
+                let (min, max) = (min.extend(f32::MIN_POSITIVE), max.extend(f32::MAX));
+                places.fold(BVec4A::TRUE, |all, place| all & place.cmpge(min) & place.cmple(max))
+            }
+            None => places.fold(BVec4A::TRUE, |all, place| {
+                let distances = |planes: &Mat4| {
+                    planes.x_axis * place.x
+                        + planes.y_axis * place.y
+                        + planes.z_axis * place.z
+                        + planes.w_axis
+                };
+                all & distances(&self.sides).min(distances(&self.ends)).cmpge(Vec4::ZERO)
+                    & place.wwww().cmpgt(Vec4::ZERO)
+            }),
+        };
+        all.all()
     }
 
     /// A centre that is not a number lies outside.
     #[inline]
     pub(super) fn sphere(&self, center: Vec3, radius: f32) -> Overlap {
-        let (center, radius) = (center.extend(1.0), Vec4::splat(radius));
+        let (center, radius) = (center.extend(1.0), Vec4::splat(radius.abs()));
         let sides = self.sides * center;
         if !sides.cmpge(-radius).all() {
             return Overlap::Outside;
@@ -76,4 +107,16 @@ impl Frustum {
             (planes * center + reach + slack).cmpge(Vec4::ZERO).all()
         })
     }
+}
+
+/// The box that some planes enclose, if each is across one axis.
+fn upright(planes: impl Iterator<Item = Vec4>) -> Option<[Vec3; 2]> {
+    let [mut min, mut max] = [Vec3::MIN, Vec3::MAX];
+    for plane in planes.filter(|&plane| plane != Frustum::BOUNDLESS) {
+        let axis = plane.truncate().abs().max_position();
+        let limit =
+            Some(-plane.w / plane[axis]).filter(|_| plane.truncate() == Vec3::AXES[axis] * plane[axis])?;
+        if plane[axis] > 0.0 { min[axis] = limit } else { max[axis] = limit }
+    }
+    Some([min, max])
 }

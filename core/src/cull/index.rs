@@ -137,7 +137,7 @@ impl SpatialIndex {
         workers.for_each(true, jobs, |(boxes, stretches)| {
             for (bounds, points) in boxes.iter_mut().zip(stretches) {
                 for &(origin, node) in points.iter() {
-                    let (origin, reach) = (Vec3::from(origin), places[node as usize].reach);
+                    let (origin, reach) = (Vec3::from(origin), places[node as usize].reach.abs());
                     *bounds = bounds.union(Aabb { min: origin - reach, max: origin + reach });
                 }
             }

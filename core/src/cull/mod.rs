@@ -19,6 +19,8 @@ use frustum::Overlap;
 
 /// The entries in one job.
 const CHUNK: usize = 16384;
+/// The entries that are accepted at once where all are plainly in view.
+const BLOCK: usize = 32;
 
 /// Filters the scene's draw order, keeping its order.
 #[derive(Default)]
@@ -123,31 +125,52 @@ impl Culler {
 }
 
 fn cull(scene: &Scene, view: &View, entries: &[Entry], items: &mut Vec<Item>) -> Counts {
-    let (frustum, mask, mut counts) =
-        (view.frustum, view.mask, Counts { tested: entries.len(), ..Counts::default() });
+    let (frustum, mut counts) = (view.frustum, Counts { tested: entries.len(), ..Counts::default() });
     let (places, drawn) = (&scene.places[..], &scene.drawn[..]);
-    items.extend(entries.iter().filter_map(|&entry| {
-        let node = entry.node();
-        if entry.is_group() {
-            counts.special += 1;
-            return scene.is_shown(node).then_some(Item { node, what: Item::GROUP });
+    // The quick test is for plain nodes under no mask. It is dropped while it fails, and tried again now and then.
+    let mut misses = 0_u32;
+    for block in entries.chunks(BLOCK) {
+        let is_tried = view.mask == u32::MAX && (misses < 2 || misses.is_multiple_of(8));
+        let is_special = |entry: &Entry| entry.is_group() | (drawn[entry.node() as usize] == CUSTOM);
+        let has_special =
+            || !(scene.customs.is_empty() && scene.groups.is_empty()) && block.iter().any(is_special);
+        if is_tried
+            && !has_special()
+            && frustum.holds_origins(block.iter().map(|entry| &places[entry.node() as usize]))
+        {
+            items.extend(
+                block.iter().map(|entry| Item { node: entry.node(), what: drawn[entry.node() as usize] }),
+            );
+            misses = 0;
+        } else {
+            block.iter().for_each(|&entry| items.extend(test(scene, view, entry, &mut counts)));
+            misses += 1;
         }
-        // Hidden nodes, and those with an empty mask, have no reach, and so lie outside.
-        let place = &places[node as usize];
-        let is_seen = match frustum.sphere(place.origin.into(), place.reach) {
-            Overlap::Outside => false,
-            Overlap::Inside => true,
-            Overlap::Partial => scene
-                .content_bounds(node)
-                .is_none_or(|bounds| frustum.touches_box(&bounds, &scene.world(node))),
-        };
-        if !is_seen {
-            counts.culled += usize::from(!place.reach.is_nan() && !entry.is_extra());
-            return None;
-        }
-        let what = drawn[node as usize];
-        counts.special += usize::from(what == CUSTOM);
-        (mask == u32::MAX || mask & scene.styles.get(node).mask != 0).then_some(Item { node, what })
-    }));
+    }
     counts
+}
+
+#[inline]
+fn test(scene: &Scene, view: &View, entry: Entry, counts: &mut Counts) -> Option<Item> {
+    let node = entry.node();
+    if entry.is_group() {
+        counts.special += 1;
+        return scene.is_shown(node).then_some(Item { node, what: Item::GROUP });
+    }
+    // Hidden nodes, and those with an empty mask, have no reach, and so lie outside.
+    let place = &scene.places[node as usize];
+    let is_seen = match view.frustum.sphere(place.origin.into(), place.reach) {
+        Overlap::Outside => false,
+        Overlap::Inside => true,
+        Overlap::Partial => scene
+            .content_bounds(node)
+            .is_none_or(|bounds| view.frustum.touches_box(&bounds, &scene.world(node))),
+    };
+    if !is_seen {
+        counts.culled += usize::from(!place.reach.is_nan() && !entry.is_extra());
+        return None;
+    }
+    let what = scene.drawn[node as usize];
+    counts.special += usize::from(what == CUSTOM);
+    (view.mask == u32::MAX || view.mask & scene.styles.get(node).mask != 0).then_some(Item { node, what })
 }

@@ -158,13 +158,15 @@ impl View {
         let (min, max) = if reach.w == 0.0 {
             ((center - reach).xy() / center.w, (center + reach).xy() / center.w)
         } else {
-            let corners = [x + y, x - y, y - x, -x - y]
-                .into_iter()
-                .flat_map(|face| [center + face + z, center + face - z]);
-            let points = corners.map(|corner| corner.xy() / corner.w);
-            points.fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(min, max), point| {
-                (min.min(point), max.max(point))
-            })
+            // Four corners at a time, one to a lane.
+            let (signs_x, signs_y) = (Vec4::new(1.0, 1.0, -1.0, -1.0), Vec4::new(1.0, -1.0, 1.0, -1.0));
+            let face = |axis: usize| signs_x * x[axis] + signs_y * y[axis] + center[axis];
+            let (front, back) = (1.0 / (face(3) + z.w), 1.0 / (face(3) - z.w));
+            let [(left, right), (top, bottom)] = [0, 1].map(|axis| {
+                let (a, b) = ((face(axis) + z[axis]) * front, (face(axis) - z[axis]) * back);
+                (a.min(b).min_element(), a.max(b).max_element())
+            });
+            (Vec2::new(left, top), Vec2::new(right, bottom))
         };
         // A box that reaches the eye's plane has no bounds on screen.
         if !(center.w > reach.w && (max - min).is_finite()) {

@@ -269,8 +269,14 @@ impl Scene {
     }
 
     /// In the node's space; `None` if its content can reach anywhere.
+    #[inline]
     pub(crate) fn content_bounds(&self, node: u32) -> Option<Aabb> {
-        update::content_bounds(node, self.drawn[node as usize], &self.drawables, &self.customs)
+        match self.drawn[node as usize] {
+            CUSTOM => self.customs[&node].0.bounds(),
+            drawn => Some(self.drawables.traits(drawn))
+                .filter(|traits| !traits.displaced)
+                .map(|traits| traits.bounds),
+        }
     }
 
     fn set_group(&mut self, index: u32, group: Option<Group>) {

@@ -80,7 +80,7 @@ struct Slice<'a> {
 
 impl Slice<'_> {
     /// Returns whether the node is one of its own.
-    #[inline]
+    #[inline(always)]
     fn lend(&mut self, id: NodeId, change: impl FnOnce(&mut Motion)) -> bool {
         let index = (id.index as usize).wrapping_sub(self.first);
         if self.generations.get(index) != Some(&id.generation) {

@@ -1,6 +1,6 @@
 //! A node before it joins a scene.
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Mat3A, Quat, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
 use super::Style;
 use crate::{Color, Content, Group};
@@ -32,7 +32,24 @@ pub(crate) struct Pose {
 impl Pose {
     #[inline]
     pub fn transform(&self, position: Vec3) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, position)
+        Affine3A { matrix3: self.axes(), translation: position.into() }
+    }
+
+    /// The rotation's matrix, with each column scaled. It works on whole vectors, where glam's goes number by number.
+    #[inline]
+    pub fn axes(&self) -> Mat3A {
+        let q = Vec3A::from_vec4(self.rotation.into());
+        let (twice, w) = (q + q, self.rotation.w);
+        let squares = q * twice;
+        let diagonal = Vec3A::ONE - squares.yzx() - squares.zxy();
+        // yz ± xw, zx ± yw and xy ± zw.
+        let (products, turned) = (q.yzx() * twice.zxy(), twice * w);
+        let (plus, minus) = (products + turned, products - turned);
+        Mat3A::from_cols(
+            Vec3A::new(diagonal.x, plus.z, minus.y) * self.scale.x,
+            Vec3A::new(minus.z, diagonal.y, plus.x) * self.scale.y,
+            Vec3A::new(plus.y, minus.x, diagonal.z) * self.scale.z,
+        )
     }
 }
 
@@ -200,14 +217,22 @@ pub(super) fn about_z(angle: f32) -> Quat {
     // A quaternion and its negative are one rotation, so the half angle is brought within a quarter turn of 0.
     const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
     let turns = f64::from(angle) * (1.0 / std::f64::consts::TAU);
-    let half = (turns - ((turns + ROUNDER) - ROUNDER)) * std::f64::consts::PI;
-    let square = half * half;
-    // Taylor series, from the inside: each factor is one over the product of two successive whole numbers.
-    let series = |first: f64| {
-        let term = |rest: f64, n: f64| 1.0 - rest * (square * (1.0 / ((first + n) * (first + n + 1.0))));
-        [10.0, 8.0, 6.0, 4.0, 2.0, 0.0].into_iter().fold(1.0, term)
-    };
-    Quat::from_xyzw(0.0, 0.0, (half * series(2.0)) as f32, series(1.0) as f32)
+    let half = ((turns - ((turns + ROUNDER) - ROUNDER)) * std::f64::consts::PI) as f32;
+    // The Taylor series of sin(x) / x and of cos(x), side by side in the quaternion's z and w.
+    const FACTORIALS: [[f32; 2]; 7] = [
+        [6_227_020_800.0, 479_001_600.0],
+        [-39_916_800.0, -3_628_800.0],
+        [362_880.0, 40_320.0],
+        [-5040.0, -720.0],
+        [120.0, 24.0],
+        [-6.0, -2.0],
+        [1.0, 1.0],
+    ];
+    let [highest, rest @ ..] = FACTORIALS.map(|[odd, even]| Vec4::new(0.0, 0.0, 1.0 / odd, 1.0 / even));
+    let square = Vec4::splat(half * half);
+    Quat::from_vec4(
+        rest.into_iter().fold(highest, |sum, term| sum * square + term) * Vec4::new(0.0, 0.0, half, 1.0),
+    )
 }
 
 #[cfg(test)]
@@ -215,12 +240,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn turning_about_z_is_exact_to_a_float() {
+    fn a_pose_scales_and_then_rotates() {
+        let pose = Pose {
+            rotation: Quat::from_xyzw(0.1, -0.5, 0.3, 0.8).normalize(),
+            scale: Vec3::new(2.0, -3.0, 0.5),
+            z: 0,
+        };
+        let expected = Affine3A::from_scale_rotation_translation(pose.scale, pose.rotation, Vec3::ONE);
+        assert!(pose.transform(Vec3::ONE).abs_diff_eq(expected, 1e-6));
+    }
+
+    #[test]
+    fn turning_about_z_is_within_rounding() {
         assert_eq!(about_z(0.0), Quat::IDENTITY);
         for angle in (-4000..4000).map(|step| step as f32 * 0.0137).chain([1e4, -1e6]) {
             let (sine, cosine) = (f64::from(angle) / 2.0).sin_cos();
             let (exact, found) = (Quat::from_xyzw(0.0, 0.0, sine as f32, cosine as f32), about_z(angle));
-            assert!(found.abs_diff_eq(exact, 7e-8) || found.abs_diff_eq(-exact, 7e-8), "{angle}: {found}");
+            assert!(found.abs_diff_eq(exact, 2e-7) || found.abs_diff_eq(-exact, 2e-7), "{angle}: {found}");
         }
     }
 }

@@ -49,6 +49,12 @@ impl Styles {
         &self.list[self.places[node as usize] as usize]
     }
 
+    /// Equal for nodes that share their style.
+    #[inline]
+    pub fn place(&self, node: u32) -> u32 {
+        self.places[node as usize]
+    }
+
     /// Gives the node a copy of its own, if it has none yet.
     #[inline]
     pub fn get_mut(&mut self, node: u32) -> &mut Style {

@@ -13,6 +13,8 @@ pub(crate) const TOP: u32 = 0;
 #[derive(Clone, Copy)]
 pub(crate) struct Inherited {
     pub transform: Affine3A,
+    /// No length grows by more than this under the transform.
+    pub stretch: f32,
     pub color: Vec4,
     pub visible: bool,
     /// The nearest group's node.
@@ -22,8 +24,14 @@ pub(crate) struct Inherited {
 }
 
 impl Inherited {
-    pub const NOTHING: Self =
-        Self { transform: Affine3A::IDENTITY, color: Vec4::ONE, visible: true, group: None, depth: 0 };
+    pub const NOTHING: Self = Self {
+        transform: Affine3A::IDENTITY,
+        stretch: 1.0,
+        color: Vec4::ONE,
+        visible: true,
+        group: None,
+        depth: 0,
+    };
 }
 
 /// The extra state of a node that has children. Kept apart, it costs leaves nothing, and lets them be updated

@@ -3,10 +3,11 @@
 use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
 
 use super::tree::Inherited;
-use super::{CUSTOM, Drawables, NONE, Pose, Scene, Style};
-use crate::shader::layout::Basis;
-use crate::support::{FastMap, ones};
-use crate::{Aabb, Custom, Workers};
+use super::{CUSTOM, NONE, Pose, Scene, Style, TOP};
+use crate::Workers;
+use crate::color::pack;
+use crate::shader::layout::{Basis, Place};
+use crate::support::ones;
 
 /// The nodes in one job: a whole number of bit set words.
 const CHUNK: usize = 64 * 32;
@@ -73,16 +74,19 @@ impl Scene {
     }
 
     /// A node's colour times all that it inherits, as of the last update.
+    #[inline]
     pub(crate) fn world_color(&self, node: u32) -> Vec4 {
         self.tree.inherited(node).color * self.styles.get(node).color.clamped_vec()
     }
 
     /// What tints a node's own content. A layer's colour tints only its finished picture.
+    #[inline]
     pub(crate) fn content_color(&self, node: u32) -> Vec4 {
         if self.styles.get(node).is_layer { Vec4::ONE } else { self.world_color(node) }
     }
 
     /// Whether a node and all above it were visible at the last update.
+    #[inline]
     pub(crate) fn is_shown(&self, node: u32) -> bool {
         self.tree.inherited(node).visible && self.styles.get(node).visible
     }
@@ -139,80 +143,112 @@ impl Scene {
     }
 
     fn update_nodes(&mut self, parallel: bool, workers: &Workers) {
-        let Self {
-            moved,
-            reshaped,
-            tree,
-            positions,
-            poses,
-            styles,
-            drawn,
-            drawables,
-            customs,
-            places,
-            bases,
-            ..
-        } = self;
+        let (mut places, mut bases) = (std::mem::take(&mut self.places), std::mem::take(&mut self.bases));
         let chunks = places.chunks_mut(CHUNK).zip(bases.chunks_mut(CHUNK)).enumerate();
         workers.for_each(parallel, chunks, |(chunk, (places, bases))| {
-            let first = chunk * CHUNK;
-            for word in first / 64..(first + places.len()).div_ceil(64) {
-                for bit in ones(moved.words[word]) {
-                    let node = 64 * word + bit;
-                    let inherited = tree.inherited(node as u32);
-                    let place = &mut places[node - first];
-                    place.origin = inherited.transform.transform_point3(positions[node]).into();
-                    if reshaped.words[word] >> bit & 1 != 0 {
-                        let (style, drawn) = (styles.get(node as u32), drawn[node]);
-                        let world = inherited.through(node as u32, &poses[node], style, Vec3::ZERO);
-                        bases[node - first] = Basis::new(&world.transform.matrix3, world.color, drawn);
-                        let draws =
-                            drawn == CUSTOM || (drawn != NONE && !drawables.traits(drawn).states.is_empty());
-                        place.reach = match draws && world.visible && style.mask != 0 {
-                            true => reach(
-                                &world.transform.matrix3,
-                                content_bounds(node as u32, drawn, drawables, customs),
-                            ),
-                            false => f32::NAN,
-                        };
-                    }
-                }
+            let (words, mut shared) = (places.chunks_mut(64).zip(bases.chunks_mut(64)), Shared::NONE);
+            for (word, (places, bases)) in
+                (chunk * CHUNK / 64..).zip(words).filter(|(word, _)| self.moved.words[*word] != 0)
+            {
+                self.move_word(word, places);
+                self.reshape_word(word, places, bases, &mut shared);
             }
         });
+        (self.places, self.bases) = (places, bases);
+    }
+
+    /// Finds the origins of the changed ones among 64 nodes.
+    #[inline]
+    fn move_word(&self, word: usize, places: &mut [Place]) {
+        let nodes = 64 * word..64 * word + places.len();
+        let (parents, positions) = (&self.tree.parents[nodes.clone()], &self.positions[nodes]);
+        let transform = |parent: u32| &self.tree.branches[parent as usize].inherited.transform;
+        let moved = self.moved.words[word];
+        if moved != u64::MAX || parents.iter().fold(0, |others, parent| others | (parent ^ parents[0])) != 0 {
+            ones(moved).for_each(|bit| {
+                places[bit].origin = transform(parents[bit]).transform_point3(positions[bit]).into()
+            });
+        } else if parents[0] == TOP {
+            places.iter_mut().zip(positions).for_each(|(place, &position)| place.origin = position.into());
+        } else {
+            let transform = *transform(parents[0]);
+            places
+                .iter_mut()
+                .zip(positions)
+                .for_each(|(place, &position)| place.origin = transform.transform_point3(position).into());
+        }
+    }
+
+    /// Finds the axes, tint and reach of the reshaped ones among 64 nodes.
+    #[inline]
+    fn reshape_word(&self, word: usize, places: &mut [Place], bases: &mut [Basis], shared: &mut Shared) {
+        for bit in ones(self.reshaped.words[word]) {
+            let node = 64 * word + bit;
+            let (parent, drawn, pose) = (self.tree.parents[node], self.drawn[node], &self.poses[node]);
+            let key = [parent, self.styles.place(node as u32), drawn];
+            if key != shared.key || drawn == CUSTOM {
+                *shared = self.shared(node as u32, key);
+            }
+            let axes = match parent {
+                TOP => pose.axes(),
+                _ => self.tree.branches[parent as usize].inherited.transform.matrix3 * pose.axes(),
+            };
+            bases[bit] = Basis::new(&axes, shared.tint, drawn);
+            places[bit].reach =
+                (shared.corner * Vec3A::from(pose.scale)).length() * shared.factor + shared.addend;
+        }
+    }
+
+    #[inline]
+    fn shared(&self, node: u32, key: [u32; 3]) -> Shared {
+        let drawn = self.drawn[node as usize];
+        let draws = drawn == CUSTOM || (drawn != NONE && !self.drawables.traits(drawn).states.is_empty());
+        let shared = Shared { key, tint: pack(self.content_color(node)), ..Shared::NONE };
+        if !(draws && self.is_shown(node) && self.styles.get(node).mask != 0) {
+            return shared;
+        }
+        let Some(bounds) = self.content_bounds(node) else {
+            return Shared { addend: f32::INFINITY, ..shared };
+        };
+        let (min, max, stretch) =
+            (Vec3A::from(bounds.min), Vec3A::from(bounds.max), self.tree.inherited(node).stretch);
+        let holds_origin = (min.cmple(Vec3A::ZERO) & max.cmpge(Vec3A::ZERO)).all();
+        Shared {
+            corner: max.max(-min),
+            factor: if holds_origin { stretch } else { -stretch },
+            addend: 0.0,
+            ..shared
+        }
     }
 }
 
+/// What nodes with the same parent, style and drawable have in common. Neighbours often do.
+#[derive(Clone, Copy)]
+struct Shared {
+    key: [u32; 3],
+    tint: u32,
+    /// The reach is the length of this corner of the bounds once scaled, times `factor`, plus `addend`.
+    corner: Vec3A,
+    factor: f32,
+    addend: f32,
+}
+
+impl Shared {
+    const NONE: Self = Self { key: [NONE; 3], tint: 0, corner: Vec3A::ZERO, factor: 0.0, addend: f32::NAN };
+}
+
 impl Inherited {
-    #[inline]
     fn through(&self, node: u32, pose: &Pose, style: &Style, position: Vec3) -> Self {
+        let transform = self.transform * pose.transform(position);
+        // The largest row sum of MᵀM bounds its eigenvalues, and equals the largest unless the transform shears.
+        let squares = (transform.matrix3.transpose() * transform.matrix3).abs() * Vec3A::ONE;
         Self {
-            transform: self.transform * pose.transform(position),
+            transform,
+            stretch: squares.max_element().sqrt(),
             color: if style.is_layer { Vec4::ONE } else { self.color * style.color.clamped_vec() },
             visible: self.visible && style.visible,
             group: if style.is_group { Some(node) } else { self.group },
             depth: self.depth + 1,
         }
     }
-}
-
-#[inline]
-pub(super) fn content_bounds(
-    node: u32,
-    drawn: u32,
-    all: &Drawables,
-    customs: &FastMap<u32, Custom>,
-) -> Option<Aabb> {
-    match drawn {
-        CUSTOM => customs[&node].0.bounds(),
-        _ => Some(all.traits(drawn)).filter(|traits| !traits.displaced).map(|traits| traits.bounds),
-    }
-}
-
-/// How far from a node's origin its bounds reach.
-#[inline]
-fn reach(axes: &Mat3A, bounds: Option<Aabb>) -> f32 {
-    bounds.map_or(f32::INFINITY, |bounds| {
-        let (center, half) = (Vec3A::from(bounds.center()), Vec3A::from(bounds.size() / 2.0));
-        ((*axes * center).abs() + axes.abs() * half).length()
-    })
 }

@@ -179,7 +179,8 @@ pub struct TrianglePiece {
 pub struct Place {
     /// The node's origin in world space.
     pub origin: [f32; 3],
-    /// How far from the origin its content reaches; not a number if it draws nothing.
+    /// How far from the origin its content reaches: negative if the origin lies outside the content's bounds, and
+    /// not a number if it draws nothing.
     pub reach: f32,
 }
 
@@ -202,9 +203,9 @@ pub struct Basis {
 
 impl Basis {
     #[inline]
-    pub(crate) fn new(axes: &glam::Mat3A, color: glam::Vec4, look: u32) -> Self {
-        let tint = crate::color::pack(color).to_le_bytes();
-        Self { x: axes.x_axis.into(), look, y: axes.y_axis.into(), tint, z: axes.z_axis.into(), padding: 0 }
+    pub(crate) fn new(axes: &glam::Mat3A, tint: u32, look: u32) -> Self {
+        let row = |axis: glam::Vec3A, word: u32| axis.extend(f32::from_bits(word));
+        bytemuck::cast([row(axes.x_axis, look), row(axes.y_axis, tint), row(axes.z_axis, 0)])
     }
 }
 

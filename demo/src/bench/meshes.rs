@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 use tercet::prelude::*;
 use tercet::{Alpha, MeshData, Result};
 
-use super::{Random, Staged};
+use super::{Random, Staged, Workload};
 
 /// Adds the light, and returns a camera at `eye`.
 fn light_and_camera(scene: &mut Scene, eye: [f32; 3]) -> NodeId {
@@ -21,41 +21,52 @@ fn check(t: u8) -> Result<Pass> {
 }
 
 /// Numbered cubes, which take the sixteen materials in turn.
-fn checked_cubes(count: u32) -> Result<impl Iterator<Item = (u32, Model)>> {
+fn checked_cubes(count: u32, finish: impl Fn(Pass) -> Pass) -> Result<impl Iterator<Item = (u32, Model)>> {
     let cube = Mesh::cube();
-    let models = (0..16).map(|t| Ok(Model::new(&cube, check(t)?))).collect::<Result<Vec<_>>>()?;
+    let models = (0..16).map(|t| Ok(Model::new(&cube, finish(check(t)?)))).collect::<Result<Vec<_>>>()?;
     Ok((0..count).zip(models.into_iter().cycle()))
 }
 
 /// Turns each node from its own starting rotation.
-fn turn(scene: &mut Scene, nodes: &[(NodeId, Quat)], frame: u32) -> Result<()> {
-    let since_start = turning(0.02 * frame as f32);
-    for &(node, start) in nodes {
-        scene.node_mut(node)?.set_rotation(start * since_start);
-    }
-    Ok(())
+fn turn(root: &mut Root, nodes: &mut [(NodeId, Quat)], frame: u32) -> Result<()> {
+    let (workers, since_start) = (root.workers(), turning(0.02 * frame as f32));
+    Ok(root.scene.move_nodes(
+        &workers,
+        nodes,
+        |node| node.0,
+        |_, (_, start), node| node.set_rotation(*start * since_start),
+    )?)
 }
 
 fn turning(angle: f32) -> Quat {
     Quat::from_axis_angle(Vec3::new(FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.0), angle)
 }
 
-pub(super) fn cubes(scene: &mut Scene, count: u32, random: Random) -> Result<Staged> {
-    let add = |(i, cube): (u32, Model)| {
+pub(super) fn cubes(workload: Workload, scene: &mut Scene, count: u32, random: Random) -> Result<Staged> {
+    let add = |(i, mut cube): (u32, Model)| {
         let u = |property| random.unit(i, property);
+        if workload == Workload::Unique {
+            let passes =
+                cube.material.passes().into_iter().map(|pass| pass.color(Color::rgb(u(4), u(5), u(6))));
+            cube = Model::new(&Mesh::cube(), Material::with_passes(passes.collect()));
+        }
         (
             scene.add(cube.at_3d([120.0 * u(0) - 60.0, 68.0 * u(1) - 34.0, -60.0 - 60.0 * u(2)])),
             turning(TAU * u(3)),
         )
     };
-    let cubes: Vec<_> = checked_cubes(count)?.map(add).collect();
-    let animate = move |scene: &mut Scene, frame| turn(scene, &cubes, frame);
+    let finish = |pass: Pass| match workload {
+        Workload::Glass => pass.color(Color::rgba(1.0, 1.0, 1.0, 0.5)).blend(Blend::Alpha),
+        _ => pass,
+    };
+    let mut cubes: Vec<_> = checked_cubes(count, finish)?.map(add).collect();
+    let animate = move |root: &mut Root, frame| turn(root, &mut cubes, frame);
     Ok(Staged { camera: light_and_camera(scene, [0.0; 3]), animate: Box::new(animate) })
 }
 
 pub(super) fn city(scene: &mut Scene, count: u32, random: Random) -> Result<Staged> {
     let mut turners = Vec::new();
-    for (i, cube) in checked_cubes(count)? {
+    for (i, cube) in checked_cubes(count, |pass| pass)? {
         let u = |property| random.unit(i, property);
         let building = cube.at_3d([4000.0 * u(0) - 2000.0, 0.0, 4000.0 * u(1) - 2000.0]);
         let node = scene.add(building.scaled_3d([2.0, 2.0 + 10.0 * u(2), 2.0]));
@@ -64,9 +75,9 @@ pub(super) fn city(scene: &mut Scene, count: u32, random: Random) -> Result<Stag
     let camera = light_and_camera(scene, [0.0; 3]);
     scene.node_mut(camera)?.look_at([0.0, -0.25, -1.0]);
 
-    let animate = move |scene: &mut Scene, frame: u32| {
-        scene.node_mut(camera)?.set_position([0.0, 30.0, -0.5 * frame as f32]);
-        turn(scene, &turners, frame)
+    let animate = move |root: &mut Root, frame: u32| {
+        root.scene.node_mut(camera)?.set_position([0.0, 30.0, -0.5 * frame as f32]);
+        turn(root, &mut turners, frame)
     };
     Ok(Staged { camera, animate: Box::new(animate) })
 }
@@ -88,8 +99,8 @@ pub(super) fn torus(scene: &mut Scene, triangles: u32) -> Result<Staged> {
     }
     let torus = scene.add(Model::new(&Mesh::new(data)?, check(0)?));
 
-    let animate = move |scene: &mut Scene, frame: u32| {
-        scene.node_mut(torus)?.set_rotation(Quat::from_rotation_x(0.6 + 0.02 * frame as f32));
+    let animate = move |root: &mut Root, frame: u32| {
+        root.scene.node_mut(torus)?.set_rotation(Quat::from_rotation_x(0.6 + 0.02 * frame as f32));
         Ok(())
     };
     Ok(Staged { camera: light_and_camera(scene, [0.0, 0.0, 2.8]), animate: Box::new(animate) })
@@ -99,12 +110,12 @@ pub(super) fn walls(scene: &mut Scene, count: u32) -> Result<Staged> {
     let add = |(i, cube): (u32, Model)| {
         scene.add(cube.at_3d([0.0, 0.0, i as f32 - 18.0]).scaled_3d([60.0, 40.0, 0.1]))
     };
-    let walls: Vec<_> = checked_cubes(count)?.map(add).collect();
+    let walls: Vec<_> = checked_cubes(count, |pass| pass)?.map(add).collect();
 
-    let animate = move |scene: &mut Scene, frame: u32| {
+    let animate = move |root: &mut Root, frame: u32| {
         let rotation = Quat::from_rotation_y(0.2 * (0.02 * frame as f32 + 1.0).sin());
         for &wall in &walls {
-            scene.node_mut(wall)?.set_rotation(rotation);
+            root.scene.node_mut(wall)?.set_rotation(rotation);
         }
         Ok(())
     };

@@ -1,5 +1,6 @@
 //! `tercet bench`: the standard workloads, built through the public API with one ordinary node for each object.
 
+mod editing;
 mod meshes;
 mod sprites;
 
@@ -57,12 +58,27 @@ enum Workload {
     Mesh,
     /// Walls that hide each other
     Walls,
+    /// Still sprites, and one that moves
+    Still,
+    /// As `world`, with 1,000 nodes added, reparented, reordered or removed on each frame
+    Churn,
+    /// Moving sprites that are sorted by y on each frame
+    Ysort,
+    /// A tree of sprites, ten levels deep, turned at its root
+    Tree,
+    /// Turning transparent cubes, sorted by distance
+    Glass,
+    /// Cubes that each have a mesh and a material of their own
+    Unique,
 }
 
-/// A workload in a scene: its camera, and what moves its objects to a frame.
+/// Moves a workload's objects to a frame.
+type Animate = Box<dyn FnMut(&mut Root, u32) -> tercet::Result<()>>;
+
+/// A workload in a scene.
 struct Staged {
     camera: NodeId,
-    animate: Box<dyn Fn(&mut Scene, u32) -> tercet::Result<()>>,
+    animate: Animate,
 }
 
 /// Numbers from 0 to 1 that every engine's benchmark can reproduce.
@@ -86,10 +102,13 @@ impl Workload {
     fn usual_count(self) -> u32 {
         match self {
             Self::Layers | Self::Walls => 8,
-            Self::Cubes => 10_000,
+            Self::Still => 5_000,
+            Self::Cubes | Self::Unique => 10_000,
+            Self::Glass => 50_000,
+            Self::Ysort | Self::Tree => 100_000,
             Self::Blit | Self::Mixed | Self::Spin => 20_000,
             Self::City => 500_000,
-            Self::Dust | Self::World | Self::Mesh => 1_000_000,
+            Self::Dust | Self::World | Self::Churn | Self::Mesh => 1_000_000,
         }
     }
 
@@ -98,7 +117,11 @@ impl Workload {
             Self::Blit | Self::Mixed | Self::Spin | Self::Dust => sprites::moving(self, scene, count, random),
             Self::Layers => sprites::layers(scene, count),
             Self::World => sprites::world(scene, count, random),
-            Self::Cubes => meshes::cubes(scene, count, random),
+            Self::Still => editing::still(scene, count, random),
+            Self::Churn => editing::churn(scene, count, random),
+            Self::Ysort => editing::sorted_by_y(scene, count, random),
+            Self::Tree => editing::tree(scene, count, random),
+            Self::Cubes | Self::Glass | Self::Unique => meshes::cubes(self, scene, count, random),
             Self::City => meshes::city(scene, count, random),
             Self::Mesh => meshes::torus(scene, count),
             Self::Walls => meshes::walls(scene, count),
@@ -110,7 +133,8 @@ impl Bench {
     pub fn run(&self, engine: &EngineArgs) -> Outcome {
         let mut root = engine.start()?;
         let count = self.count.unwrap_or(self.workload.usual_count());
-        let Staged { camera, animate } = self.workload.stage(&mut root.scene, count, Random(self.seed))?;
+        let Staged { camera, mut animate } =
+            self.workload.stage(&mut root.scene, count, Random(self.seed))?;
         let target = RenderTarget::new(WIDTH, HEIGHT)?.background(Color::from_bytes([32, 32, 48, 255]));
         let target = root.add_target(target.viewport(Viewport::new().camera(camera)));
 
@@ -119,7 +143,7 @@ impl Bench {
             let start = Instant::now();
             uploaded = 0;
             for frame in frames {
-                animate(&mut root.scene, frame)?;
+                animate(&mut root, frame)?;
                 let stats = root.render_one_frame()?;
                 (draw_calls, uploaded) = (stats.draw_calls, uploaded + stats.uploaded_bytes);
             }

@@ -12,7 +12,7 @@ fn texel(color: [u32; 3], alpha: f64) -> [u8; 4] {
     [color[0], color[1], color[2], 255].map(|channel| (f64::from(channel % 256) * alpha + 0.5) as u8)
 }
 
-fn discs(count: u32, filter: Filter) -> Result<Vec<Sprite>> {
+pub(super) fn discs(count: u32, filter: Filter) -> Result<Vec<Sprite>> {
     let disc = |t: u32| {
         let image = Image::from_fn(32, 32, Alpha::Premultiplied, |x, y| {
             let distance = (f64::from(x) - 15.5).hypot(f64::from(y) - 15.5);
@@ -23,6 +23,24 @@ fn discs(count: u32, filter: Filter) -> Result<Vec<Sprite>> {
     (0..count).map(disc).collect()
 }
 
+/// A sprite that drifts down and to the right, and wraps round.
+pub(super) struct Drifter {
+    pub node: NodeId,
+    start: [u16; 2],
+}
+
+impl Drifter {
+    pub fn new(node: NodeId, i: u32, random: Random) -> Self {
+        Self { node, start: [random.below(WIDTH, i, 0) as u16, random.below(HEIGHT, i, 1) as u16] }
+    }
+
+    #[inline]
+    pub fn at(&self, i: u32, frame: u32) -> [i32; 2] {
+        let [x, y] = self.start.map(u32::from);
+        [((x + frame * (1 + i % 3)) % WIDTH) as i32, (HEIGHT - (y + frame * (1 + i % 2)) % HEIGHT) as i32]
+    }
+}
+
 pub(super) fn moving(workload: Workload, scene: &mut Scene, count: u32, random: Random) -> Result<Staged> {
     let (discs, scale) = match workload {
         Workload::Mixed => (discs(8, Filter::Nearest)?, 1.0),
@@ -30,22 +48,25 @@ pub(super) fn moving(workload: Workload, scene: &mut Scene, count: u32, random: 
         Workload::Dust => (discs(1, Filter::Linear)?, 1.0 / 16.0),
         _ => (discs(1, Filter::Nearest)?, 1.0),
     };
-    let add = |(i, disc): (u32, &Sprite)| {
-        (scene.add(disc.clone().scaled(scale)), random.below(WIDTH, i, 0), random.below(HEIGHT, i, 1))
-    };
-    let sprites: Vec<_> = (0..count).zip(discs.iter().cycle()).map(add).collect();
+    let add = |(i, disc): (u32, &Sprite)| Drifter::new(scene.add(disc.clone().scaled(scale)), i, random);
+    let mut sprites: Vec<_> = (0..count).zip(discs.iter().cycle()).map(add).collect();
     let turning = if workload == Workload::Spin { count } else { 0 };
     let angles: Vec<_> = (0..turning).map(|i| TAU * random.unit(i, 2)).collect();
 
-    let animate = move |scene: &mut Scene, frame: u32| {
-        for (i, &(node, x, y)) in (0..).zip(&sprites) {
-            let (x, y) = ((x + frame * (1 + i % 3)) % WIDTH, (y + frame * (1 + i % 2)) % HEIGHT);
-            scene.node_mut(node)?.set_xy(x as f32, (HEIGHT - y) as f32);
-        }
-        for (&(node, ..), angle) in sprites.iter().zip(&angles) {
-            scene.node_mut(node)?.set_angle(-(angle + 0.02 * frame as f32));
-        }
-        Ok(())
+    let animate = move |root: &mut Root, frame: u32| {
+        let workers = root.workers();
+        Ok(root.scene.move_nodes(
+            &workers,
+            &mut sprites,
+            |sprite| sprite.node,
+            |i, sprite, node| {
+                let [x, y] = sprite.at(i as u32, frame);
+                node.set_xy(x as f32, y as f32);
+                if let Some(angle) = angles.get(i) {
+                    node.set_angle(-(angle + 0.02 * frame as f32));
+                }
+            },
+        )?)
     };
     Ok(Staged { camera: scene.add(Camera::pixels()), animate: Box::new(animate) })
 }
@@ -57,7 +78,8 @@ pub(super) fn layers(scene: &mut Scene, count: u32) -> Result<Staged> {
     };
     let layers = (0..count).map(add).collect::<Result<Vec<_>>>()?;
 
-    let animate = move |scene: &mut Scene, frame: u32| {
+    let animate = move |root: &mut Root, frame: u32| {
+        let scene = &mut root.scene;
         for (i, &node) in (1..).zip(&layers) {
             let shift = (i * (frame % 16)) as f32;
             scene.node_mut(node)?.set_xy(960.0 + 0.37 * shift, 540.0 - 0.23 * shift);
@@ -76,7 +98,8 @@ pub(super) fn world(scene: &mut Scene, count: u32, random: Random) -> Result<Sta
     }
     let camera = scene.add(Camera::pixels());
 
-    let animate = move |scene: &mut Scene, frame: u32| {
+    let animate = move |root: &mut Root, frame: u32| {
+        let scene = &mut root.scene;
         for &(node, x, y) in &movers {
             scene.node_mut(node)?.set_xy(x + (frame % 64) as f32, y);
         }
