@@ -12,6 +12,22 @@ pub(crate) const GUARD_BAND: f32 = 16383.0;
 /// A corner in the target, in subpixels.
 pub(crate) type Point = [i32; 2];
 
+/// The samples in a pixel that has more than one.
+pub(crate) const MULTISAMPLED: usize = 4;
+
+/// From a pixel's centre to one of its samples, in subpixels. Four lie at Vulkan's standard positions.
+#[inline(always)]
+pub(crate) fn sample_offset(samples: usize, sample: usize) -> Point {
+    const STANDARD: [Point; MULTISAMPLED] = [[-32, -96], [96, -32], [-96, 32], [32, 96]];
+    if samples == 1 { [0, 0] } else { STANDARD[sample] }
+}
+
+/// How far a pixel's samples lie from its centre at most, along either axis.
+#[inline(always)]
+pub(crate) fn sample_reach(samples: usize) -> i32 {
+    -sample_offset(samples, 0)[1]
+}
+
 /// Twice the area of a triangle: positive if its corners go clockwise as displayed.
 #[inline(always)]
 pub(crate) fn signed_area(a: Point, b: Point, c: Point) -> i64 {
@@ -34,20 +50,21 @@ pub(crate) struct Area {
 }
 
 impl Area {
-    /// The pixels whose centres lie in the box around some corners, by the top-left rule.
+    /// The pixels that may have a sample in the box around some corners, by the top-left rule.
     #[inline(always)]
-    pub fn around<const N: usize>(corners: &[Point; N]) -> Self {
+    pub fn around<const N: usize>(corners: &[Point; N], samples: usize) -> Self {
         let (mut min, mut max) = (corners[0], corners[0]);
         for &[x, y] in &corners[1..] {
             min = [min[0].min(x), min[1].min(y)];
             max = [max[0].max(x), max[1].max(y)];
         }
         let first_from = |subpixel: i32| (subpixel + PIXEL / 2 - 1) >> SUBPIXEL_BITS;
+        let reach = sample_reach(samples);
         Self {
-            left: first_from(min[0]),
-            top: first_from(min[1]),
-            right: first_from(max[0]),
-            bottom: first_from(max[1]),
+            left: first_from(min[0] - reach),
+            top: first_from(min[1] - reach),
+            right: first_from(max[0] + reach),
+            bottom: first_from(max[1] + reach),
         }
     }
 

@@ -3,13 +3,17 @@
 //!
 //! A pass is drawn in two parallel steps: `binning` shades vertices and sorts primitives into tiles, then `tile`
 //! draws each tile. Both run the material's WGSL through the interpreter in `shader`.
+//!
+//! The feature `window` lets it present. It cannot wait for the display's refresh, so vsync changes nothing.
 
 mod area;
 mod binning;
 mod geometry;
 mod pass;
+mod pixel;
 mod shader;
 mod simd;
+mod surface;
 mod target;
 mod texture;
 mod tile;
@@ -24,8 +28,12 @@ use tercet_core::{Image, Workers};
 
 use geometry::Geometry;
 use pass::{Pass, Pipeline, Rasterizer, Store};
-use target::Target;
+use surface::Surface;
+use target::{Encoding, Grid, Reads, Target};
 use texture::Texture;
+use tile::DepthStencil;
+
+const NAME: &str = "soft";
 
 /// How the software backend uses the processor. Neither option changes a pixel.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,7 +51,12 @@ pub struct SoftRenderSystem {
     store: Store,
     /// A target that is sampled also has a texture of the same id.
     targets: Slots<TextureId, Target>,
-    reads: Slots<ReadId, Vec<u32>>,
+    /// By tile. A tile takes memory only if its depth must outlast its drawing.
+    depths: Slots<TextureId, Vec<DepthStencil>>,
+    reads: Reads,
+    surfaces: Slots<SurfaceId, Surface>,
+    /// For large pictures that are read or presented, when the root's are not at hand. They start only then.
+    workers: Workers,
     rasterizer: Rasterizer,
 }
 
@@ -51,17 +64,18 @@ impl SoftRenderSystem {
     /// Starts the backend, which cannot fail.
     pub fn new(options: &SoftOptions) -> Self {
         let level = options.simd.map_or_else(Level::new, SimdCap::level);
-        let threads = Workers::new(options.threads).threads();
+        let workers = Workers::new(options.threads);
+        let threads = workers.threads();
         let caps = Caps {
-            backend: "soft",
+            backend: NAME,
             device: format!(
                 "CPU ({}, {threads} thread{})",
                 simd::name(level),
                 if threads == 1 { "" } else { "s" }
             ),
             hardware: false,
-            presents: false,
-            half_float: false,
+            presents: cfg!(feature = "window"),
+            half_float: true,
             max_texture_size: Image::MAX_SIZE,
             max_table_rows: 1 << 28,
             shares_memory: true,
@@ -72,18 +86,23 @@ impl SoftRenderSystem {
             level,
             store: Store::default(),
             targets: Slots::default(),
-            reads: Slots::default(),
+            depths: Slots::default(),
+            reads: Reads::default(),
+            surfaces: Slots::default(),
+            workers,
             rasterizer: Rasterizer::default(),
         }
     }
 
     /// Copies a target's tiles to its texture, if they have changed. Other textures need nothing.
-    fn resolve(&mut self, id: TextureId) -> DeviceResult<()> {
+    fn resolve(&mut self, id: TextureId, workers: &Workers) -> DeviceResult<()> {
         let Some(target) = self.targets.get_mut(id).filter(|target| !target.is_resolved) else {
             return Ok(());
         };
         let mut texture = self.store.textures.remove(id).map_or_else(|| Texture::new(&target.desc), Ok)?;
-        target.spans().for_each(|(area, pixels)| texture.write(0, area, bytemuck::cast_slice(pixels)));
+        texture.replace(|word, rows, stride| {
+            target.export(self.level, workers, Encoding::Word(word), rows, stride)
+        });
         self.store.textures.insert(id, texture);
         target.is_resolved = true;
         Ok(())
@@ -98,9 +117,11 @@ impl RenderSystem for SoftRenderSystem {
     fn create_texture(&mut self, id: TextureId, desc: &TextureDesc) -> DeviceResult<()> {
         match desc.kind {
             TextureKind::Image => self.store.textures.insert(id, Texture::new(desc)?),
-            TextureKind::ColorTarget(_) => self.targets.insert(id, Target::new(desc)?),
-            // Depth lives only while its tile is drawn.
-            TextureKind::DepthTarget { .. } => {}
+            TextureKind::ColorTarget(format) => self.targets.insert(id, Target::new(desc, format)?),
+            TextureKind::DepthTarget { .. } => {
+                self.depths
+                    .insert(id, (0..Grid::of(desc).tiles()).map(|_| DepthStencil::default()).collect());
+            }
         }
         Ok(())
     }
@@ -111,16 +132,19 @@ impl RenderSystem for SoftRenderSystem {
     }
 
     fn copy_texture(&mut self, from: TextureId, to: TextureId) -> DeviceResult<()> {
-        let mut tiles = std::mem::take(&mut self.targets[to].tiles);
-        tiles.copy_from_slice(&self.targets[from].tiles);
+        self.reads.save(self.level, &self.workers, to, &self.targets);
+        let mut planes = std::mem::take(&mut self.targets[to].planes);
+        self.targets[from].copy_to(self.level, &mut planes);
         let copy = &mut self.targets[to];
-        (copy.tiles, copy.is_resolved) = (tiles, false);
+        (copy.planes, copy.is_resolved) = (planes, false);
         Ok(())
     }
 
     fn destroy_texture(&mut self, id: TextureId) {
+        self.reads.save(self.level, &self.workers, id, &self.targets);
         self.store.textures.remove(id);
         self.targets.remove(id);
+        self.depths.remove(id);
     }
 
     fn create_geometry(&mut self, id: GeometryId, desc: &GeometryDesc) -> DeviceResult<()> {
@@ -154,14 +178,12 @@ impl RenderSystem for SoftRenderSystem {
     fn render(&mut self, frame: &Frame) -> DeviceResult<u32> {
         for pass in frame.passes {
             for binding in frame.draws_of(pass).iter().flat_map(|draw| frame.textures_of(draw)) {
-                self.resolve(binding.texture)?;
+                self.resolve(binding.texture, frame.workers)?;
             }
+            self.reads.save(self.level, frame.workers, pass.color, &self.targets);
             let target = &mut self.targets[pass.color];
-            self.rasterizer.draw(
-                &Pass::new(self.level, frame, pass, &self.store, target.grid),
-                pass.clear.map(|color| color.map(|channel| (channel * 255.0 + 0.5) as u8)),
-                target,
-            );
+            let depth = pass.depth.map(|depth| &mut self.depths[depth.texture][..]).unwrap_or_default();
+            self.rasterizer.draw(&Pass::new(self.level, frame, pass, &self.store, target), target, depth);
         }
         Ok(frame.passes.iter().map(|pass| pass.draws.len() as u32).sum())
     }
@@ -171,7 +193,7 @@ impl RenderSystem for SoftRenderSystem {
     }
 
     fn start_read(&mut self, id: ReadId, texture: TextureId) -> DeviceResult<()> {
-        self.reads.insert(id, self.targets[texture].spans().flat_map(|span| span.1).copied().collect());
+        self.reads.start(id, texture);
         Ok(())
     }
 
@@ -180,25 +202,26 @@ impl RenderSystem for SoftRenderSystem {
     }
 
     fn finish_read(&mut self, id: ReadId, pixels: Option<&mut [u8]>) -> DeviceResult<()> {
-        if let (Some(read), Some(pixels)) = (self.reads.remove(id), pixels) {
-            pixels.copy_from_slice(bytemuck::cast_slice(&read));
-        }
+        self.reads.finish(self.level, &self.workers, id, pixels, &self.targets)
+    }
+
+    fn create_surface(&mut self, id: SurfaceId, window: &Arc<dyn Window>) -> DeviceResult<()> {
+        self.surfaces.insert(id, Surface::new(window)?);
         Ok(())
     }
 
-    fn create_surface(&mut self, _: SurfaceId, _: &Arc<dyn Window>) -> DeviceResult<()> {
-        Err(DeviceError::SurfaceLost)
+    fn present(&mut self, id: SurfaceId, texture: TextureId, _vsync: bool) -> DeviceResult<()> {
+        self.surfaces[id].present(self.level, &self.workers, &self.targets[texture])
     }
 
-    fn present(&mut self, _: SurfaceId, _: TextureId, _: bool) -> DeviceResult<()> {
-        Err(DeviceError::SurfaceLost)
+    fn destroy_surface(&mut self, id: SurfaceId) {
+        self.surfaces.remove(id);
     }
-
-    fn destroy_surface(&mut self, _: SurfaceId) {}
 }
 
 impl OpenRenderSystem for SoftOptions {
-    fn open(&self, _: Option<&Arc<dyn Window>>) -> DeviceResult<Box<dyn RenderSystem>> {
+    fn open(&self, window: Option<&Arc<dyn Window>>) -> DeviceResult<Box<dyn RenderSystem>> {
+        window.map(Surface::check_display).transpose()?;
         Ok(Box::new(SoftRenderSystem::new(self)))
     }
 }

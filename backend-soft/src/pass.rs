@@ -9,7 +9,7 @@ use crate::geometry::Geometry;
 use crate::shader::{Machine, Resources, Shaders};
 use crate::target::{Grid, Target};
 use crate::texture::Texture;
-use crate::tile::{DepthTile, Painter, Tile};
+use crate::tile::{Canvas, DepthStencil, Painter, Tile};
 
 pub(crate) struct Pipeline {
     pub shaders: Shaders,
@@ -32,13 +32,32 @@ pub(crate) struct Pass<'a> {
     pub store: &'a Store,
     pub draws: &'a [Draw],
     pub viewport: Area,
+    pub clear: Option<[f32; 4]>,
+    pub depth: Option<DepthAttachment>,
     pub grid: Grid,
+    pub format: PixelFormat,
+    pub samples: usize,
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(level: Level, frame: &'a Frame, pass: &RenderPass, store: &'a Store, grid: Grid) -> Self {
-        let draws = frame.draws_of(pass);
-        Self { level, frame, store, draws, viewport: pass.viewport.into(), grid }
+    pub fn new(level: Level, frame: &'a Frame, pass: &RenderPass, store: &'a Store, target: &Target) -> Self {
+        Self {
+            level,
+            frame,
+            store,
+            draws: frame.draws_of(pass),
+            viewport: pass.viewport.into(),
+            clear: pass.clear,
+            depth: pass.depth,
+            grid: Grid::of(&target.desc),
+            format: target.format,
+            samples: target.desc.samples as usize,
+        }
+    }
+
+    #[inline(always)]
+    pub fn scissor(&self, draw: u32) -> Area {
+        self.draws[draw as usize].scissor.into()
     }
 
     #[inline(always)]
@@ -71,8 +90,6 @@ pub(crate) struct Rasterizer {
     plan: Plan,
     jobs: Vec<Job>,
     threads: Vec<Thread>,
-    /// Each tile's depth between the waves of a pass that has several.
-    depths: Vec<Option<Box<DepthTile>>>,
 }
 
 /// Aligned, so that two threads never write to one cache line.
@@ -81,38 +98,44 @@ pub(crate) struct Rasterizer {
 struct Thread {
     machine: Machine,
     painter: Painter,
+    /// For tiles whose depth and stencil are not needed once they are drawn.
+    buffers: DepthStencil,
 }
 
 impl Rasterizer {
-    pub fn draw(&mut self, pass: &Pass, clear: Option<[u8; 4]>, target: &mut Target) {
-        let workers = pass.frame.workers;
+    /// `kept` is the pass's depth target, if it has one.
+    pub fn draw(&mut self, pass: &Pass, target: &mut Target, kept: &mut [DepthStencil]) {
+        let (workers, keeps) = (pass.frame.workers, pass.depth.is_some_and(|depth| depth.keep));
         self.threads.resize_with(workers.threads(), Thread::default);
-        self.depths.clear();
-        self.depths.resize_with(target.tiles.len(), || None);
         target.is_resolved = false;
 
-        let mut clear = clear.map(u32::from_le_bytes);
         self.plan.start(pass, workers.threads());
-        loop {
+        for wave in 0.. {
             let (used, is_last) = self.plan.next_wave(pass, &mut self.jobs);
             workers.run(&mut self.threads, self.jobs[..used].iter_mut(), |thread, job| {
                 dispatch!(pass.level, simd => job.run(simd, pass, &mut thread.machine));
             });
 
-            let jobs = &self.jobs[..used];
-            let tiles = target.tiles.iter_mut().zip(&mut self.depths).enumerate();
-            workers.run(&mut self.threads, tiles, |Thread { machine, painter }, (index, (pixels, depth))| {
+            let (jobs, planes) = (&self.jobs[..used], target.planes_per_tile());
+            let mut lasting =
+                if keeps || wave > 0 || !is_last { kept.iter_mut() } else { Default::default() };
+            let tiles = target.planes.chunks_mut(planes).map(|planes| (planes, lasting.next())).enumerate();
+            workers.run(&mut self.threads, tiles, |thread, (index, (planes, lasting))| {
                 let whole = pass.grid.area(index);
-                let mut tile = Tile { index, whole, area: whole.intersect(pass.viewport), pixels };
+                let tile = Tile { index, whole, area: whole.intersect(pass.viewport), planes };
                 if !tile.area.is_empty() {
-                    painter.draw(pass, jobs, &mut tile, clear, machine, depth.take());
-                    *depth = (!is_last).then(|| painter.take_depth()).flatten();
+                    let Thread { machine, painter, buffers } = thread;
+                    buffers.forget();
+                    let buffers = lasting.unwrap_or(buffers);
+                    painter.draw(&mut Canvas { pass, jobs, tile, buffers, machine }, wave == 0);
                 }
             });
-            clear = None;
             if is_last {
                 break;
             }
+        }
+        if !keeps {
+            kept.iter_mut().for_each(DepthStencil::forget);
         }
     }
 }

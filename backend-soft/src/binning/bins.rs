@@ -1,5 +1,7 @@
 //! What one job leaves for each tile. Primitives are stored in the bins themselves, so a tile reads straight on.
 
+use tercet_core::Image;
+
 use crate::area::{Area, Point};
 use crate::target::{Grid, TILE_HEIGHT, TILE_WIDTH};
 
@@ -10,26 +12,40 @@ pub(crate) struct SpriteQuad {
     pub corners: [Point; 4],
     /// With straight alpha.
     pub tint: u32,
-    /// The index of its look, and in the top four bits its texture slot.
-    pub source: u32,
+    pub source: Source,
 }
 
-impl SpriteQuad {
-    const LOOK_BITS: u32 = 28;
+/// What a sprite shows, packed tightly since it is copied to every tile that the sprite touches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Source([u32; 2]);
 
+impl Source {
+    /// The bits in a coordinate.
+    const BITS: u32 = Image::MAX_SIZE.next_power_of_two().ilog2();
+    const MASK: u32 = (1 << Self::BITS) - 1;
+
+    /// From left, top, width and height in the texture, the texture's slot, and the flags of a look.
     #[inline(always)]
-    pub fn new(corners: [Point; 4], tint: u32, look: u32, slot: usize) -> Self {
-        Self { corners, tint, source: look | (slot as u32) << Self::LOOK_BITS }
+    pub fn new([x, y, width, height]: [u32; 4], slot: usize, flags: u32) -> Self {
+        const { assert!(2 * Self::BITS + 3 <= u32::BITS) };
+        let pack = |x: u32, y: u32, rest: u32| x | (y | rest << Self::BITS) << Self::BITS;
+        Self([pack(x, y, slot as u32), pack(width - 1, height - 1, flags)])
     }
 
     #[inline(always)]
-    pub fn look(&self) -> usize {
-        (self.source & ((1 << Self::LOOK_BITS) - 1)) as usize
+    pub fn area(self) -> [u32; 4] {
+        let [[x, y], [right, down]] = self.0.map(|word| [word & Self::MASK, word >> Self::BITS & Self::MASK]);
+        [x, y, right + 1, down + 1]
     }
 
     #[inline(always)]
-    pub fn slot(&self) -> usize {
-        (self.source >> Self::LOOK_BITS) as usize
+    pub fn slot(self) -> usize {
+        (self.0[0] >> (2 * Self::BITS)) as usize
+    }
+
+    #[inline(always)]
+    pub fn flags(self) -> u32 {
+        self.0[1] >> (2 * Self::BITS)
     }
 }
 

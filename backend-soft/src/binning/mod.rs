@@ -10,7 +10,7 @@ mod sprites;
 mod triangles;
 mod vertices;
 
-pub(crate) use bins::{Bins, Run, SpriteQuad, Triangle};
+pub(crate) use bins::{Bins, Run, Source, SpriteQuad, Triangle};
 pub(crate) use plan::Plan;
 pub(crate) use vertices::{Block, Vertices};
 

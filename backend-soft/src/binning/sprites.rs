@@ -1,49 +1,77 @@
-//! Places stock sprites without running the vertex shader. It follows `sprite.wgsl` step by step.
+//! Places stock sprites and quads without running the vertex shader. It follows `sprite.wgsl` step by step.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8};
+use fearless_simd::{f32x4, f32x8, i32x4, i32x8};
 use tercet_core::Depth;
+use tercet_core::render_system::{PixelFormat, Stencil};
 use tercet_core::shader::layout::*;
 
-use super::{Bins, SpriteQuad};
+use super::{Bins, Source, SpriteQuad};
 use crate::area::{Area, GUARD_BAND, PIXEL};
 use crate::pass::Pass;
 
+/// How far, in pixels, a quad's fourth corner may be from a parallelogram's: about what snapping moves it anyway.
+const MAX_SKEW: f32 = 2.0 / PIXEL as f32;
+
 pub(super) struct SpriteBinner<'a> {
     draw: u32,
+    scissor: Area,
     viewport: Area,
-    to_pixels: [f32; 16],
+    samples: usize,
+    view: ViewBlock,
+    is_perspective: bool,
+    /// A bit for each texture slot that holds half floats.
+    float_slots: u32,
     instances: &'a [Instance],
     places: &'a [Place],
     bases: &'a [Basis],
     looks: &'a [Look],
+    pieces: &'a [PieceCorner],
+}
+
+/// A quad before it is projected.
+struct Placed<S: Simd> {
+    /// x, y and z, each with two lanes for every corner, in the order of [`SpriteQuad::corners`].
+    world: [f32x8<S>; 3],
+    tint: u32,
+    area: [u32; 4],
+    flags: u32,
 }
 
 impl<'a> SpriteBinner<'a> {
-    /// `None` if the draw needs the shader: it has a material, tests depth, or is seen in perspective.
+    /// `None` if the whole draw needs the shader: it has a material, tests depth, or does not write bytes.
     #[inline(always)]
     pub fn new(pass: &Pass<'a>, draw: u32) -> Option<Self> {
-        let pipeline = pass.pipeline(draw);
-        if !pipeline.stock_sprites || pipeline.state.depth != Depth::Off {
+        let (pipeline, call) = (pass.pipeline(draw), &pass.draws[draw as usize]);
+        let writes_bytes = pass.format == PixelFormat::Rgba8
+            && matches!(pipeline.state.stencil, Stencil::Off | Stencil::Inside);
+        if !pipeline.stock_sprites || pipeline.state.depth != Depth::Off || !writes_bytes {
             return None;
         }
-        let view = &pass.frame.uniforms[pass.draws[draw as usize].uniforms[VIEW_BLOCK] as usize..];
-        let m = bytemuck::pod_read_unaligned::<ViewBlock>(&view[..size_of::<ViewBlock>()]).world_to_pixels;
-        ([m[3], m[7], m[11], m[15]] == [0.0, 0.0, 0.0, 1.0]).then(|| Self {
+        let view = &pass.frame.uniforms[call.uniforms[VIEW_BLOCK] as usize..];
+        let view: ViewBlock = bytemuck::pod_read_unaligned(&view[..size_of::<ViewBlock>()]);
+        let textures =
+            pass.frame.textures_of(call).iter().map(|binding| &pass.store.textures[binding.texture]);
+        Some(Self {
             draw,
+            scissor: pass.scissor(draw),
             viewport: pass.viewport,
-            to_pixels: m,
+            samples: pass.samples,
+            view,
+            is_perspective: [3, 7, 11, 15].map(|index| view.world_to_pixels[index]) != [0.0, 0.0, 0.0, 1.0],
+            float_slots: textures.rfold(0, |slots, texture| slots << 1 | u32::from(texture.has_halves())),
             instances: pass.table(draw, INSTANCES_TABLE),
             places: pass.table(draw, PLACES_TABLE),
             bases: pass.table(draw, BASES_TABLE),
             looks: pass.table(draw, LOOKS_TABLE),
+            pieces: pass.table(draw, PIECES_TABLE),
         })
     }
 
-    /// Takes sprites from the front of `instances`, up to and including the first that needs clipping. That
-    /// one is returned for the shader to draw.
+    /// Takes sprites from the front of `instances`, up to and including the first stretch of those that the kernels
+    /// cannot draw. That stretch is returned for the shader.
     #[inline(always)]
     pub fn bin_until_refused<S: Simd>(
         &self,
@@ -51,50 +79,114 @@ impl<'a> SpriteBinner<'a> {
         instances: &mut Range<u32>,
         bins: &mut Bins,
     ) -> Range<u32> {
-        let (m, viewport) = (&self.to_pixels, self.viewport);
+        let mut first_refused = None;
+        while instances.start < instances.end {
+            match (self.quad(simd, self.instances[instances.start as usize]), first_refused) {
+                (Some(quad), None) => {
+                    let area = Area::around(&quad.corners, self.samples).intersect(self.scissor);
+                    if !area.is_empty() {
+                        bins.add_sprite(self.draw, area, quad);
+                    }
+                }
+                (Some(_), Some(_)) => break,
+                (None, _) => first_refused = first_refused.or(Some(instances.start)),
+            }
+            instances.start += 1;
+        }
+        first_refused.unwrap_or(instances.start)..instances.start
+    }
+
+    /// `None` unless it is a parallelogram on screen, with no perspective, that shows bytes and needs no clipping.
+    /// That rests on the instance and the view alone, so batching cannot change a pixel.
+    #[inline(always)]
+    fn quad<S: Simd>(&self, simd: S, instance: Instance) -> Option<SpriteQuad> {
+        let kind = instance.kind();
+        let Placed { world: [x, y, z], tint, area, flags } = match kind {
+            _ if self.float_slots >> instance.slot() & 1 != 0 => return None,
+            InstanceKind::Node | InstanceKind::Quad if self.is_perspective => return None,
+            InstanceKind::Node => self.node(simd, instance.index()),
+            InstanceKind::Quad | InstanceKind::ScreenQuad => self.piece(simd, instance.index()),
+            InstanceKind::Triangle => return None,
+        };
+
         // Eight lanes hold x and y of each of the four corners.
         let pairs = |x: f32, y: f32| f32x8::simd_from(simd, [x, y, x, y, x, y, x, y]);
-        let to_pixels = [pairs(m[0], m[1]), pairs(m[4], m[5]), pairs(m[8], m[9]), pairs(m[12], m[13])];
-        let middle = pairs(viewport.width() as f32, viewport.height() as f32) * 0.5;
-        let offset = (pairs(viewport.left as f32, viewport.top as f32) * PIXEL as f32).to_int::<i32x8<S>>();
-
-        for index in instances.by_ref() {
-            let instance = self.instances[index as usize];
-            if instance.kind() != InstanceKind::Node {
-                return index..index + 1;
-            }
-            let (origin, basis) = (self.places[instance.index()].origin, &self.bases[instance.index()]);
-            let look = &self.looks[basis.look as usize];
-            let [x0, y0, x1, y1] = look.quad;
-            let (x, y) = match look.flags & Look::ROTATED {
-                0 => ([x0, x0, x1, x1, x1, x1, x0, x0], [y0, y0, y0, y0, y1, y1, y1, y1]),
-                _ => ([x0, x0, x0, x0, x1, x1, x1, x1], [y1, y1, y0, y0, y0, y0, y1, y1]),
-            };
-            let (x, y) = (f32x8::simd_from(simd, x), f32x8::simd_from(simd, y));
-
-            // Corners pass through world space, so that sprites that meet there meet on screen.
-            let world_x = x * basis.x[0] + y * basis.y[0] + origin[0];
-            let world_y = x * basis.x[1] + y * basis.y[1] + origin[1];
-            let world_z = x * basis.x[2] + y * basis.y[2] + origin[2];
-            let pixels =
-                world_x * to_pixels[0] + world_y * to_pixels[1] + world_z * to_pixels[2] + to_pixels[3];
-            let depth = world_x * m[2] + world_y * m[6] + world_z * m[10] + m[14];
-            if !((pixels - middle).abs().simd_lt(GUARD_BAND) & depth.simd_ge(0.0) & depth.simd_le(1.0))
-                .all_true()
-            {
-                return index..index + 1;
-            }
-
-            let steps = (pixels * PIXEL as f32 + 0.5).floor().to_int::<i32x8<S>>();
-            let steps = (steps & (PIXEL - 1)).simd_eq(PIXEL / 2).select(steps - 1, steps);
-            let corners = bytemuck::cast((steps + offset).to_array());
-            let area = Area::around(&corners).intersect(viewport);
-            if !area.is_empty() {
-                let quad =
-                    SpriteQuad::new(corners, u32::from_le_bytes(basis.tint), basis.look, instance.slot());
-                bins.add_sprite(self.draw, area, quad);
+        let (m, viewport) = (&self.view.world_to_pixels, self.viewport);
+        let (pixels, depth) = match kind {
+            InstanceKind::ScreenQuad => (pairs(1.0, 0.0).simd_gt(0.0).select(x, y), z),
+            _ => (
+                x * pairs(m[0], m[1]) + y * pairs(m[4], m[5]) + z * pairs(m[8], m[9]) + pairs(m[12], m[13]),
+                x * m[2] + y * m[6] + z * m[10] + m[14],
+            ),
+        };
+        let shift = pairs(self.view.shift[0], self.view.shift[1]);
+        let middle = pairs(viewport.width() as f32, viewport.height() as f32) * 0.5 + shift;
+        if !((pixels - middle).abs().simd_lt(GUARD_BAND) & depth.simd_ge(0.0) & depth.simd_le(1.0)).all_true()
+        {
+            return None;
+        }
+        if kind != InstanceKind::Node {
+            let skew =
+                |axis: usize| (pixels[axis] - pixels[2 + axis]) + (pixels[4 + axis] - pixels[6 + axis]);
+            if skew(0).abs().max(skew(1).abs()) > MAX_SKEW {
+                return None;
             }
         }
-        0..0
+
+        let steps = (pixels * PIXEL as f32 + 0.5).floor().to_int::<i32x8<S>>();
+        let steps = (steps & (PIXEL - 1)).simd_eq(PIXEL / 2).select(steps - 1, steps);
+        let offset = (pairs(viewport.left as f32, viewport.top as f32) - shift) * PIXEL as f32;
+        let corners = bytemuck::cast((steps + offset.to_int::<i32x8<S>>()).to_array());
+        Some(SpriteQuad { corners, tint, source: Source::new(area, instance.slot(), flags) })
     }
+
+    #[inline(always)]
+    fn node<S: Simd>(&self, simd: S, index: usize) -> Placed<S> {
+        let (origin, basis) = (self.places[index].origin, &self.bases[index]);
+        let look = &self.looks[basis.look as usize];
+        let [x0, y0, x1, y1] = look.quad;
+        let (x, y) = (spread(simd, look, [x0, x1, x1, x0]), spread(simd, look, [y0, y0, y1, y1]));
+        // Corners pass through world space, so that sprites that meet there meet on screen.
+        let mut world = [x; 3];
+        for (axis, world) in world.iter_mut().enumerate() {
+            *world = x * basis.x[axis] + y * basis.y[axis] + origin[axis];
+        }
+        Placed { world, tint: u32::from_le_bytes(basis.tint), area: texels(simd, look), flags: look.flags }
+    }
+
+    #[inline(always)]
+    fn piece<S: Simd>(&self, simd: S, row: usize) -> Placed<S> {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| &self.pieces[row + corner]);
+        let look = &self.looks[d.word.wrapping_add(self.view.pieces_look) as usize];
+        let mut local = [f32x8::splat(simd, 0.0); 3];
+        for (axis, local) in local.iter_mut().enumerate() {
+            *local =
+                spread(simd, look, [a.position[axis], b.position[axis], c.position[axis], d.position[axis]]);
+        }
+        let (m, mut world) = (&self.view.pieces_to_world, local);
+        for (axis, world) in world.iter_mut().enumerate() {
+            *world = local[0] * m[axis] + local[1] * m[4 + axis] + local[2] * m[8 + axis] + m[12 + axis];
+        }
+
+        let mut tint = a.word.to_le_bytes();
+        for (own, shared) in tint.iter_mut().zip(self.view.pieces_tint) {
+            *own = ((u32::from(*own) * u32::from(shared) + 127) / 255) as u8;
+        }
+        let [x, y, ..] = texels(simd, look);
+        let area = [x + (b.word & 0xffff), y + (b.word >> 16), c.word & 0xffff, c.word >> 16];
+        Placed { world, tint: u32::from_le_bytes(tint), area, flags: look.flags }
+    }
+}
+
+/// From a value at each corner of the upright frame to two lanes for each corner of the frame as it is stored.
+#[inline(always)]
+fn spread<S: Simd>(simd: S, look: &Look, [a, b, c, d]: [f32; 4]) -> f32x8<S> {
+    let lanes =
+        if look.flags & Look::ROTATED == 0 { [a, a, b, b, c, c, d, d] } else { [d, d, a, a, b, b, c, c] };
+    f32x8::simd_from(simd, lanes)
+}
+
+#[inline(always)]
+fn texels<S: Simd>(simd: S, look: &Look) -> [u32; 4] {
+    *f32x4::simd_from(simd, look.area).to_int::<i32x4<S>>().cast_unsigned()
 }

@@ -22,6 +22,7 @@ pub(super) struct TriangleBinner<'a> {
     machine: &'a mut Machine,
     job: &'a mut Job,
     projector: Projector,
+    scissor: Area,
     /// The blocks in a vertex.
     stride: usize,
 }
@@ -42,6 +43,7 @@ impl<'a> TriangleBinner<'a> {
             machine,
             job,
             projector: Projector::new(pass.viewport),
+            scissor: pass.scissor(draw),
             stride,
         }
     }
@@ -122,7 +124,7 @@ impl<'a> TriangleBinner<'a> {
         }
     }
 
-    /// Returns whether the triangle may cover a pixel.
+    /// Returns whether the triangle may cover a sample.
     #[inline(always)]
     fn bin_triangle(&mut self, a: Corner, b: Corner, c: Corner) -> bool {
         let state = self.pipeline.state;
@@ -131,7 +133,7 @@ impl<'a> TriangleBinner<'a> {
         if size == 0 || state.cull == if front { Cull::Front } else { Cull::Back } {
             return false;
         }
-        let area = Area::around(&[a.0, b.0, c.0]).intersect(self.pass.viewport);
+        let area = Area::around(&[a.0, b.0, c.0], self.pass.samples).intersect(self.scissor);
         if !area.is_empty() {
             let clockwise = if size > 0 { [a.1, b.1, c.1] } else { [a.1, c.1, b.1] };
             self.job.bins.add_triangle(self.draw, area, Triangle::new(clockwise, front));

@@ -195,6 +195,6 @@ pub(super) struct Code {
     pub setup: Vec<Instruction>,
     /// Runs for each batch.
     pub batch: Vec<Instruction>,
-    /// How many registers it needs. The first ones hold the scalars.
+    /// How many registers it needs. The scalars come first, so every operand has a whole register of room.
     pub registers: usize,
 }

@@ -70,10 +70,8 @@ pub(crate) struct Shaders {
     ///
     /// Each four lanes are a quad: top left, top right, bottom left, bottom right.
     pub fragment: Stage<FragmentInput>,
-    /// The number of scalar varyings that are interpolated.
+    /// The number of scalar varyings that are interpolated. The others are equal all over a triangle.
     pub smooth: usize,
-    /// The number of scalar varyings that are equal all over a triangle.
-    pub flat: usize,
     /// Whether any fragment can be dropped.
     pub discards: bool,
 }
@@ -104,7 +102,7 @@ pub(crate) fn compile(program: &Program) -> DeviceResult<Shaders> {
         Port::InstanceIndex => Some(VertexInput::InstanceIndex),
         _ => port.location().map(|at| VertexInput::Attribute { location: at.index, component: at.component }),
     })?;
-    Ok(Shaders { vertex, fragment, smooth, flat: varyings.len() - smooth, discards })
+    Ok(Shaders { vertex, fragment, smooth, discards })
 }
 
 fn finish(mut graph: Graph, mut outputs: Vec<Value>) -> DeviceResult<Stage<Port>> {

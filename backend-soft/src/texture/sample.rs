@@ -4,8 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u32x16};
 use tercet_core::{Filter, Sampler, Wrap};
 
+use super::fetch::Pairs;
 use super::filter::weighted_sums;
-use super::{Chain, Texture, fetch, fetch_pairs};
+use super::{Chain, Texture, fetch};
+use crate::pixel::{Color, unpack_halves};
 
 /// Positions within a level, and between levels, count in these parts of one.
 const STEPS: i32 = 256;
@@ -19,11 +21,28 @@ pub(crate) struct Sampling<'a, S: Simd> {
     last: u32,
 }
 
+/// Where a vector of samples is read.
+#[derive(Clone, Copy)]
+pub(crate) struct Plan<'a, S: Simd> {
+    fine: Footprint<'a, S>,
+    /// The next level and its weight, unless that is 0 in every lane.
+    coarse: Option<(Footprint<'a, S>, f32x16<S>)>,
+}
+
+impl<S: Simd> Plan<'_, S> {
+    #[inline(always)]
+    pub fn empty(simd: S) -> Self {
+        let zero = u32x16::splat(simd, 0);
+        let nowhere = Pairs::new(&[], zero);
+        Self { fine: Footprint { top: nowhere, bottom: nowhere, right: zero, down: zero }, coarse: None }
+    }
+}
+
 /// Where one level is read.
 #[derive(Clone, Copy)]
-struct Footprint<S: Simd> {
-    index: u32x16<S>,
-    stride: u32x16<S>,
+struct Footprint<'a, S: Simd> {
+    top: Pairs<'a, S>,
+    bottom: Pairs<'a, S>,
     right: u32x16<S>,
     down: u32x16<S>,
 }
@@ -33,6 +52,12 @@ impl<'a, S: Simd> Sampling<'a, S> {
     pub fn new(simd: S, texture: &'a Texture, sampler: Sampler) -> Self {
         let last = if sampler.mipmaps.is_some() { texture.desc.levels - 1 } else { 0 };
         Self { simd, texture, sampler, last }
+    }
+
+    /// The same, if it has the usual sampler. With that as a constant, the code for the other modes falls away.
+    #[inline(always)]
+    pub fn as_trilinear(&self) -> Option<Self> {
+        (self.sampler == Sampler::TRILINEAR).then_some(Self { sampler: Sampler::TRILINEAR, ..*self })
     }
 
     /// Whether the level of detail makes any difference to a sample.
@@ -65,25 +90,43 @@ impl<'a, S: Simd> Sampling<'a, S> {
         let [width, height] = self.level_size(level);
         let x = x.max(0).cast_unsigned().min(width - 1);
         let y = y.max(0).cast_unsigned().min(height - 1);
-        normalized(self.nearest(self.origin(level) + y * (width + 1) + x))
+        let index = self.origin(level) + y * (width + self.texture.spare_columns) + x;
+        let texels = fetch(self.simd, &self.texture.texels, index);
+        match self.texture.has_halves() {
+            true => unpack_halves([texels, fetch(self.simd, &self.texture.second_words, index)]),
+            false => normalized(channels(texels)),
+        }
     }
 
-    /// The filtered colour at `uv`, moved by `offset` texels of each level that is read.
+    /// Finds the texels that are read at `uv`, moved by `offset` texels of each level.
+    ///
+    /// Planning several vectors before reading any lets the processor overlap their long chains of operations.
     #[inline(always)]
-    pub fn sample(&self, uv: [f32x16<S>; 2], detail: f32x16<S>, offset: [i8; 2]) -> [f32x16<S>; 4] {
+    pub fn plan(&self, uv: [f32x16<S>; 2], detail: f32x16<S>, offset: [i8; 2], plan: &mut Plan<'a, S>) {
         let Sampler { magnify, minify, mipmaps, .. } = self.sampler;
         let linear = detail.simd_gt(0.0).select(self.is_linear(minify), self.is_linear(magnify));
-        let steps =
-            (within(detail, self.last as f32) * STEPS as f32 + 0.5).to_int::<i32x16<S>>().cast_unsigned();
+        let steps: i32x16<S> = (within(detail, self.last as f32) * STEPS as f32 + 0.5).to_int();
         let steps = if mipmaps == Some(Filter::Nearest) { (steps + 127) & !255 } else { steps };
-        let (level, blend) = (steps >> 8, steps & 255);
+        let (level, blend) = (steps.cast_unsigned() >> 8, steps.cast_unsigned() & 255);
 
-        let mut color = self.filter(self.locate(uv, offset, level, linear));
+        plan.fine = self.locate(uv, offset, level, linear);
+        plan.coarse = None;
         if blend.simd_ne(0).any_true() {
-            let coarse = self.filter(self.locate(uv, offset, (level + 1).min(self.last), linear));
-            let blend = float(blend) * (1.0 / STEPS as f32);
-            for (fine, coarse) in color.iter_mut().zip(coarse) {
-                *fine += (coarse - *fine) * blend;
+            let coarse = self.locate(uv, offset, (level + 1).min(self.last), linear);
+            plan.coarse = Some((coarse, float(blend) * (1.0 / STEPS as f32)));
+        }
+    }
+
+    /// The filtered colour.
+    #[inline(always)]
+    pub fn sample(&self, plan: &Plan<S>) -> [f32x16<S>; 4] {
+        if self.texture.has_halves() {
+            return self.filter_halves(&plan.fine);
+        }
+        let mut color = self.filter(&plan.fine);
+        if let Some((coarse, blend)) = &plan.coarse {
+            for (fine, coarse) in color.iter_mut().zip(self.filter(coarse)) {
+                *fine += (coarse - *fine) * *blend;
             }
         }
         normalized(color)
@@ -121,24 +164,35 @@ impl<'a, S: Simd> Sampling<'a, S> {
         offset: [i8; 2],
         level: u32x16<S>,
         linear: i32x16<S>,
-    ) -> Footprint<S> {
+    ) -> Footprint<'a, S> {
         let [width, height] = self.level_size(level);
         let x = position(uv[0], offset[0], width, self.sampler.wrap[0], linear);
         let y = position(uv[1], offset[1], height, self.sampler.wrap[1], linear);
-        let (stride, fraction) = (width + 1, linear.cast_unsigned() & 255);
+        let (stride, fraction) = (width + self.texture.spare_columns, linear.cast_unsigned() & 255);
         let index = self.origin(level) + (y >> 8) * stride + (x >> 8);
-        Footprint { index, stride, right: x & fraction, down: y & fraction }
+        let texels = &self.texture.texels;
+        let (top, bottom) = (Pairs::new(texels, index), Pairs::new(texels, index + stride));
+        Footprint { top, bottom, right: x & fraction, down: y & fraction }
+    }
+
+    /// Only targets hold half floats, and they have one level.
+    #[inline(always)]
+    fn filter_halves(&self, Footprint { top, bottom, right, down }: &Footprint<S>) -> Color<S> {
+        let mut rows = [[f32x16::splat(self.simd, 0.0); 4]; 2];
+        for (row, pairs) in rows.iter_mut().zip([top, bottom]) {
+            let (first, second) = (pairs.load(), pairs.within(&self.texture.second_words).load());
+            *row = mix(unpack_halves([first[0], second[0]]), unpack_halves([first[1], second[1]]), *right);
+        }
+        mix(rows[0], rows[1], *down)
     }
 
     /// The channels, times 256.
     #[inline(always)]
-    fn filter(&self, Footprint { index, stride, right, down }: Footprint<S>) -> [f32x16<S>; 4] {
+    fn filter(&self, Footprint { top, bottom, right, down }: &Footprint<S>) -> [f32x16<S>; 4] {
         if (self.sampler.magnify, self.sampler.minify) == (Filter::Nearest, Filter::Nearest) {
-            return self.nearest(index);
+            return channels(top.load()[0]);
         }
-        let top = fetch_pairs(self.simd, &self.texture.texels, index);
-        let bottom = fetch_pairs(self.simd, &self.texture.texels, index + stride);
-        let [red_blue, green_alpha] = weighted_sums(top, bottom, right, down);
+        let [red_blue, green_alpha] = weighted_sums(top.load(), bottom.load(), *right, *down);
         let (red_blue, green_alpha): (u32x16<S>, u32x16<S>) = (red_blue.bitcast(), green_alpha.bitcast());
         [
             float(red_blue & 0xffff),
@@ -147,18 +201,23 @@ impl<'a, S: Simd> Sampling<'a, S> {
             float(green_alpha >> 16),
         ]
     }
+}
 
-    /// The channels of single texels, times 256.
-    #[inline(always)]
-    fn nearest(&self, index: u32x16<S>) -> [f32x16<S>; 4] {
-        let texels = fetch(self.simd, &self.texture.texels, index);
-        [
-            float((texels << 8) & 0xff00),
-            float(texels & 0xff00),
-            float((texels >> 8) & 0xff00),
-            float((texels >> 16) & 0xff00),
-        ]
+/// With no weight, `to` does not show even if it is infinite.
+#[inline(always)]
+fn mix<S: Simd>(mut from: Color<S>, to: Color<S>, steps: u32x16<S>) -> Color<S> {
+    let weight = float(steps) * (1.0 / STEPS as f32);
+    for (from, to) in from.iter_mut().zip(to) {
+        *from = steps.simd_eq(0).select(*from, *from * (1.0 - weight) + to * weight);
     }
+    from
+}
+
+/// The channels of packed texels, times 256.
+#[inline(always)]
+fn channels<S: Simd>(texels: u32x16<S>) -> [f32x16<S>; 4] {
+    let (red, blue, alpha) = (texels << 8, texels >> 8, texels >> 16);
+    [float(red & 0xff00), float(texels & 0xff00), float(blue & 0xff00), float(alpha & 0xff00)]
 }
 
 /// The first texel that a sample reads along one axis, and in the low byte the weight of the next.

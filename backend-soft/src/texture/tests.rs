@@ -48,8 +48,13 @@ pub(crate) struct Reference {
 
 impl Reference {
     pub fn new(width: u32, height: u32) -> Self {
-        let desc =
-            TextureDesc { kind: TextureKind::Image, samples: 1, width, height, levels: width.max(height).ilog2() + 1 };
+        let desc = TextureDesc {
+            kind: TextureKind::Image,
+            samples: 1,
+            width,
+            height,
+            levels: width.max(height).ilog2() + 1,
+        };
         let mut random = Random(7);
         let noise = |(width, height)| (0..4 * width * height).map(|_| random.bits() as u8).collect();
         Self { desc, levels: (0..desc.levels).map(|level| desc.level_size(level)).map(noise).collect() }
@@ -105,7 +110,9 @@ fn sample(texture: &Texture, sampler: Sampler, inputs: [[f32; 16]; 3], offset: [
     let at_level = |level: Level| {
         dispatch!(level, simd => {
             let [u, v, detail] = inputs.map(|lanes| f32x16::simd_from(simd, lanes));
-            Sampling::new(simd, texture, sampler).sample([u, v], detail, offset).map(|channel| *channel)
+            let (sampling, mut plan) = (Sampling::new(simd, texture, sampler), Plan::empty(simd));
+            sampling.plan([u, v], detail, offset, &mut plan);
+            sampling.sample(&plan).map(|channel| *channel)
         })
     };
     let results: Vec<_> = levels().into_iter().map(at_level).collect();
@@ -164,25 +171,41 @@ fn any_coordinate_gives_a_colour_and_the_same_at_every_level() {
 
 #[test]
 fn levels_never_overlap_and_the_base_has_its_margins() {
-    let sides = [1, 2, 3, 5, 8, 31, 64, 100, 257];
+    let sides = [1, 2, 3, 5, 8, 31, 64, 100, 128, 144, 257];
     for (width, height) in
         sides.into_iter().flat_map(|width| sides.map(|height| (width, height))).chain([(16384, 1)])
     {
-        let desc =
-            TextureDesc { kind: TextureKind::Image, samples: 1, width, height, levels: width.max(height).ilog2() + 1 };
+        let desc = TextureDesc {
+            kind: TextureKind::Image,
+            samples: 1,
+            width,
+            height,
+            levels: width.max(height).ilog2() + 1,
+        };
         let texture = Texture::new(&desc).unwrap();
         for level in 0..desc.levels {
             let (width, height) = desc.level_size(level);
             assert!(
-                texture.chain.origin(level) + (width + 1) * (height + 1) <= texture.chain.origin(level + 1)
+                texture.chain.origin(level) + (width + texture.spare_columns) * (height + 1)
+                    <= texture.chain.origin(level + 1)
             );
         }
         let single = Texture::new(&TextureDesc { levels: 1, ..desc }).unwrap();
         let Sheet { texels, origin, stride } = single.base();
         assert!(origin >= 32 && texels.len() >= origin + height as usize * stride + stride + 32);
     }
-    let huge = TextureDesc { kind: TextureKind::Image, samples: 1, width: u32::MAX, height: u32::MAX, levels: 1 };
+    let huge =
+        TextureDesc { kind: TextureKind::Image, samples: 1, width: u32::MAX, height: u32::MAX, levels: 1 };
     assert_eq!(Texture::new(&huge).unwrap_err(), DeviceError::OutOfMemory);
+}
+
+#[test]
+fn the_rows_of_a_wide_texture_are_an_odd_number_of_cache_lines_apart() {
+    for width in [128, 511, 512, 1008, 1023, 1024, 2048] {
+        let desc = TextureDesc { kind: TextureKind::Image, samples: 1, width, height: 1, levels: 1 };
+        let stride = Texture::new(&desc).unwrap().base().stride;
+        assert!(stride > width as usize && stride % 32 == 16, "{width}: {stride}");
+    }
 }
 
 #[test]

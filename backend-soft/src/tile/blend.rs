@@ -1,8 +1,15 @@
-//! Blending of premultiplied RGBA8, 16 pixels at a time. Every product is rounded to the nearest 255th.
+//! Blending of premultiplied colours, 16 at a time: of bytes, with every product rounded to the nearest 255th, and
+//! of floats.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u16x32, u32x16};
+use fearless_simd::{f32x16, u8x64, u16x32, u32x16};
 use tercet_core::Blend;
+use tercet_core::render_system::BlendFactor;
+
+use crate::pixel::Color;
+
+/// The alpha of four bytes.
+pub(super) const ALPHA: u32 = 0xff00_0000;
 
 /// Red and blue, then green and alpha, each in 16 bits.
 #[derive(Clone, Copy)]
@@ -38,9 +45,8 @@ fn add<S: Simd>(a: u32x16<S>, b: u32x16<S>) -> u32x16<S> {
 
 #[inline(always)]
 pub(super) fn blend<S: Simd>(mode: Blend, source: u32x16<S>, destination: u32x16<S>) -> u32x16<S> {
-    const ALPHA: u32 = 0xff00_0000;
     match mode {
-        Blend::Opaque => source | ALPHA,
+        Blend::Opaque => source,
         Blend::Alpha => add(source, Channels::transparency(source).times(destination)),
         Blend::Add => add(source & !ALPHA, destination),
         Blend::Multiply => {
@@ -52,6 +58,26 @@ pub(super) fn blend<S: Simd>(mode: Blend, source: u32x16<S>, destination: u32x16
         }
         Blend::Screen => add(source, Channels::of(!source).times(destination)),
     }
+}
+
+/// Nothing is clamped.
+#[inline(always)]
+pub(super) fn blend_floats<S: Simd>(mode: Blend, source: Color<S>, destination: Color<S>) -> Color<S> {
+    let Some(factors) = mode.factors() else { return source };
+    let mut sum = [f32x16::splat(source[0].simd, 0.0); 4];
+    for (channel, sum) in sum.iter_mut().enumerate() {
+        let factors = if channel < 3 { factors.color } else { factors.alpha };
+        for (value, factor) in [(source[channel], factors[0]), (destination[channel], factors[1])] {
+            *sum += match factor {
+                BlendFactor::Zero => continue,
+                BlendFactor::One => value,
+                BlendFactor::OneMinusSourceAlpha => value * (1.0 - source[3]),
+                BlendFactor::OneMinusSource => value * (1.0 - source[channel]),
+                BlendFactor::Destination => value * destination[channel],
+            };
+        }
+    }
+    sum
 }
 
 #[cfg(test)]

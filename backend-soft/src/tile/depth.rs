@@ -1,124 +1,104 @@
-//! A tile's depth, and the walk over a triangle's blocks that tests against it.
+//! A tile's depth and stencil. Neither is cleared until a draw needs it there.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
+use tercet_core::Depth;
+use tercet_core::render_system::Stencil;
 
 use super::Tile;
-use super::edges::{BLOCK, Edges, LaneOrder};
-use crate::area::{Area, PIXEL, center, signed_area};
-use crate::binning::Block;
-use crate::target::{TILE_HEIGHT, TILE_WIDTH};
+use super::edges::BLOCK;
+use super::lanes::{Blocks, COLUMNS, QUAD_ORDER};
+use crate::area::Area;
+use crate::pass::Pass;
+use crate::target::Plane;
 
-/// The blocks in a row of a tile, and in the whole of it.
-pub(super) const COLUMNS: usize = (TILE_WIDTH / BLOCK) as usize;
-pub(super) const BLOCKS: usize = COLUMNS * (TILE_HEIGHT / BLOCK) as usize;
-
-/// A block's lanes go quad by quad, as the fragment shader wants them.
-pub(super) const QUAD_ORDER: LaneOrder =
-    [[0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3], [0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3]];
-
-/// More than rounding can move a depth.
-const SLACK: f32 = 1e-6;
-
-#[repr(C, align(64))]
-pub(crate) struct DepthTile {
-    /// Outside the viewport depth is minus infinity, so the depth test is the scissor test too.
-    pub(super) blocks: [[f32; 16]; BLOCKS],
-    /// No depth in the tile is greater.
-    farthest: f32,
+#[derive(Default)]
+pub(crate) struct DepthStencil {
+    pub(super) depth: Blocks<f32>,
+    /// If not, the depth is 1 everywhere.
+    has_depth: bool,
+    /// No depth in the viewport's part of the tile is greater.
+    pub(super) farthest: f32,
+    /// A plane for each sample, laid out like colour so that the sprite kernels can read it. Empty, it is all 0.
+    pub(super) stencil: Vec<Plane>,
 }
 
-/// What a triangle does with depth as it is walked.
+/// What decides which samples of a tile a draw reaches, and what it leaves in them besides colour.
 #[derive(Clone, Copy)]
-pub(super) struct DepthUse {
-    pub test: bool,
-    pub write: bool,
+pub(super) struct Tests {
+    /// The part of the scissor that is in the tile.
+    pub area: Area,
+    pub tests_depth: bool,
+    pub writes_depth: bool,
+    /// What the stencil must equal, and what it then becomes.
+    pub stencil: Option<u32>,
+    pub new_stencil: Option<u32>,
 }
 
-impl DepthTile {
-    pub(super) fn new() -> Box<Self> {
-        Box::new(Self { blocks: [[1.0; 16]; BLOCKS], farthest: 1.0 })
+impl Tests {
+    #[inline(always)]
+    pub fn new(pass: &Pass, draw: u32, tile: &Tile) -> Self {
+        let (state, level) = (pass.pipeline(draw).state, pass.draws[draw as usize].stencil_level);
+        Self {
+            area: pass.scissor(draw).intersect(tile.area),
+            tests_depth: state.depth != Depth::Off,
+            writes_depth: state.depth == Depth::TestAndWrite,
+            stencil: (state.stencil != Stencil::Off).then_some(level.into()),
+            new_stencil: match state.stencil {
+                Stencil::Off | Stencil::Inside => None,
+                Stencil::Raise => Some(level.saturating_add(1).into()),
+                Stencil::Lower => Some(level.saturating_sub(1).into()),
+            },
+        }
+    }
+}
+
+impl DepthStencil {
+    /// Sets all depth to 1.
+    pub fn forget(&mut self) {
+        self.has_depth = false;
     }
 
+    /// Starts a pass.
     #[inline(always)]
-    pub(super) fn clear<S: Simd>(&mut self, simd: S, tile: &Tile) {
+    pub(super) fn start<S: Simd, const SAMPLES: usize>(&mut self, simd: S, tile: &Tile, clears_depth: bool) {
         self.farthest = 1.0;
-        let Area { left, top, right, bottom } = tile.area;
-        for (index, block) in self.blocks.iter_mut().enumerate() {
-            let x =
-                i32x16::simd_from(simd, QUAD_ORDER[0]) + (tile.whole.left + BLOCK * (index % COLUMNS) as i32);
-            let y =
-                i32x16::simd_from(simd, QUAD_ORDER[1]) + (tile.whole.top + BLOCK * (index / COLUMNS) as i32);
-            let inside = x.simd_ge(left) & x.simd_lt(right) & y.simd_ge(top) & y.simd_lt(bottom);
-            *block =
-                inside.select(f32x16::splat(simd, 1.0), f32x16::splat(simd, f32::NEG_INFINITY)).to_array();
+        self.stencil.clear();
+        self.has_depth &= !clears_depth || tile.area != tile.whole;
+        if !clears_depth || !self.has_depth {
+            return;
+        }
+        for (index, samples) in self.depth.get::<SAMPLES>().iter_mut().enumerate() {
+            let inside = block_within(simd, tile, index, tile.area);
+            for sample in samples {
+                sample.0 = *inside.select(f32x16::splat(simd, 1.0), f32x16::simd_from(simd, sample.0));
+            }
         }
     }
 
-    /// Calls `visit` with each block that the triangle may cover, the lanes that pass, and their depth.
-    /// Returns the area of the blocks visited, if there were any.
+    /// Gives values to what a draw tests.
     #[inline(always)]
-    pub(super) fn walk<S: Simd>(
-        &mut self,
-        simd: S,
-        tile: &Tile,
-        [a, b, c]: [Block; 3],
-        usage: DepthUse,
-        mut visit: impl FnMut(usize, mask32x16<S>, f32x16<S>),
-    ) -> Option<Area> {
-        let corners = [[a[0] as i32, a[1] as i32], [b[0] as i32, b[1] as i32], [c[0] as i32, c[1] as i32]];
-        let bounds = Area::around(&corners).intersect(tile.area);
-        let area = Area {
-            left: bounds.left & -BLOCK,
-            top: bounds.top & -BLOCK,
-            right: (bounds.right + BLOCK - 1) & -BLOCK,
-            bottom: (bounds.bottom + BLOCK - 1) & -BLOCK,
-        };
-        let mut row_edges = Edges::new(simd, &corners, area, &QUAD_ORDER)?;
-
-        // Depth is a plane: its value at the area's first pixel, and its change per pixel across and down.
-        let (mut start, mut across, mut down) = (f32::MIN, 0.0, 0.0);
-        if usage.test {
-            let [from, to_b, to_c] = corners;
-            let offset = |to: [i32; 2]| ((to[0] - from[0]) as f32, (to[1] - from[1]) as f32);
-            let ((bx, by), (cx, cy), (x, y)) =
-                (offset(to_b), offset(to_c), offset([center(area.left), center(area.top)]));
-            let (z, scale) = (f32::from_bits(a[2]), PIXEL as f32 / signed_area(from, to_b, to_c) as f32);
-            let (bz, cz) = (f32::from_bits(b[2]) - z, f32::from_bits(c[2]) - z);
-            (across, down) = ((bz * cy - cz * by) * scale, (cz * bx - bz * cx) * scale);
-            start = z + (across * x + down * y) / PIXEL as f32;
-
-            let (right, bottom) = (across * area.width() as f32, down * area.height() as f32);
-            let (middle, reach) =
-                (start + (right + bottom) / 2.0, (right.abs() + bottom.abs()) / 2.0 + SLACK);
-            if middle - reach > self.farthest {
-                return None;
-            }
-            if usage.write && row_edges.covers_all && bounds == tile.area {
-                self.farthest = self.farthest.min(middle + reach);
-            }
+    pub(super) fn prepare<const SAMPLES: usize>(&mut self, tests: &Tests) {
+        self.depth.grow(SAMPLES, 1.0);
+        if tests.tests_depth && !std::mem::replace(&mut self.has_depth, true) {
+            self.depth.get::<SAMPLES>().as_flattened_mut().iter_mut().for_each(|sample| sample.0 = [1.0; 16]);
         }
-
-        let columns = i32x16::simd_from(simd, QUAD_ORDER[0]).to_float::<f32x16<S>>();
-        let mut rows = i32x16::simd_from(simd, QUAD_ORDER[1]).to_float::<f32x16<S>>();
-        let first_column = ((area.left - tile.whole.left) / BLOCK) as usize;
-        for row in (area.top - tile.whole.top) as usize / 4..(area.bottom - tile.whole.top) as usize / 4 {
-            let (mut edges, mut columns, row_depth) = (row_edges, columns, rows * down + start);
-            let first = row * COLUMNS + first_column;
-            for index in (first..first + area.width() as usize / 4).map(|index| index % BLOCKS) {
-                let (depth, stored) =
-                    (columns * across + row_depth, f32x16::simd_from(simd, self.blocks[index]));
-                let passed = edges.inside() & depth.simd_le(stored);
-                if usage.write {
-                    self.blocks[index] = passed.select(depth, stored).to_array();
-                }
-                visit(index, passed, depth);
-                edges.step(0);
-                columns += BLOCK as f32;
-            }
-            row_edges.step(1);
-            rows += BLOCK as f32;
+        if tests.stencil.is_some() && self.stencil.is_empty() {
+            self.clear_stencil(SAMPLES);
         }
-        Some(area)
     }
+
+    /// Out of line, or each caller would make room for a plane on its stack.
+    #[inline(never)]
+    fn clear_stencil(&mut self, samples: usize) {
+        self.stencil.resize_with(samples, bytemuck::Zeroable::zeroed);
+    }
+}
+
+/// The lanes of a block that lie in an area.
+#[inline(always)]
+pub(super) fn block_within<S: Simd>(simd: S, tile: &Tile, block: usize, area: Area) -> mask32x16<S> {
+    let x = i32x16::simd_from(simd, QUAD_ORDER[0]) + (tile.whole.left + BLOCK * (block % COLUMNS) as i32);
+    let y = i32x16::simd_from(simd, QUAD_ORDER[1]) + (tile.whole.top + BLOCK * (block / COLUMNS) as i32);
+    x.simd_ge(area.left) & x.simd_lt(area.right) & y.simd_ge(area.top) & y.simd_lt(area.bottom)
 }

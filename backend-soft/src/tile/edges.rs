@@ -1,9 +1,9 @@
-//! Which pixels a convex polygon covers, in blocks of 4×4. Sprites and triangles share this rule.
+//! Which samples a convex polygon covers, in blocks of 4×4. Sprites and triangles share this rule.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x16, mask32x16};
 
-use crate::area::{Area, Point, SUBPIXEL_BITS, center};
+use crate::area::{Area, Point, SUBPIXEL_BITS, center, sample_offset};
 
 /// The side of a block, in pixels.
 pub(super) const BLOCK: i32 = 4;
@@ -11,24 +11,27 @@ pub(super) const BLOCK: i32 = 4;
 /// The column and row within a block of each lane.
 pub(super) type LaneOrder = [[i32; 16]; 2];
 
-/// For each side, a number at each pixel of a block that is negative outside.
+/// For each side, a number at the first sample of each pixel of a block that is negative outside.
 #[derive(Clone, Copy)]
-pub(super) struct Edges<S: Simd, const N: usize> {
+pub(super) struct Edges<S: Simd, const N: usize, const SAMPLES: usize> {
     values: [i32x16<S>; N],
     /// The change from one block to the next, across and down.
     steps: [[i32; 2]; N],
-    /// Whether every pixel of the area is inside.
+    /// The change from the first sample to each.
+    samples: [[i32; SAMPLES]; N],
+    /// Whether every sample of the area is inside.
     pub covers_all: bool,
 }
 
-impl<S: Simd, const N: usize> Edges<S, N> {
+impl<S: Simd, const N: usize, const SAMPLES: usize> Edges<S, N, SAMPLES> {
     /// Starts at the top left of `area`, which is no larger than a tile. `None` if it lies wholly outside.
     ///
-    /// The corners go clockwise as displayed. A centre exactly on a top or left side is inside.
+    /// The corners go clockwise as displayed. A sample exactly on a top or left side is inside.
     #[inline(always)]
     pub fn new(simd: S, corners: &[Point; N], area: Area, lanes: &LaneOrder) -> Option<Self> {
         let (columns, rows) = (i32x16::simd_from(simd, lanes[0]), i32x16::simd_from(simd, lanes[1]));
-        let mut edges = Self { values: [columns; N], steps: [[0; 2]; N], covers_all: true };
+        let mut edges =
+            Self { values: [columns; N], steps: [[0; 2]; N], samples: [[0; SAMPLES]; N], covers_all: true };
         let mut misses = false;
         for side in 0..N {
             let (from, to) = (corners[side], corners[(side + 1) % N]);
@@ -37,28 +40,42 @@ impl<S: Simd, const N: usize> Edges<S, N> {
             let exact = across * i64::from(center(area.left) - from[0])
                 + down * i64::from(center(area.top) - from[1]);
             // Pixels are whole steps apart, so dropping the fraction changes no sign.
-            let value = (exact - i64::from(!is_top_or_left)) >> SUBPIXEL_BITS;
+            let (mut values, mut least, mut most) = ([0; SAMPLES], i64::MAX, i64::MIN);
+            for (sample, value) in values.iter_mut().enumerate() {
+                let [x, y] = sample_offset(SAMPLES, sample);
+                *value = (exact + across * i64::from(x) + down * i64::from(y) - i64::from(!is_top_or_left))
+                    >> SUBPIXEL_BITS;
+                (least, most) = (least.min(*value), most.max(*value));
+            }
 
             // A side that crosses the area stays within 32 bits there. One that does not is made always true.
             let (right, bottom) = (across * i64::from(area.width() - 1), down * i64::from(area.height() - 1));
-            misses |= value + right.max(0) + bottom.max(0) < 0;
-            let crosses = value + right.min(0) + bottom.min(0) < 0;
+            misses |= most + right.max(0) + bottom.max(0) < 0;
+            let crosses = least + right.min(0) + bottom.min(0) < 0;
             edges.covers_all &= !crosses;
             let keep = -i32::from(crosses);
-            let (value, across, down) = (value as i32 & keep, across as i32 & keep, down as i32 & keep);
+            let (value, across, down) = (values[0] as i32 & keep, across as i32 & keep, down as i32 & keep);
             edges.values[side] = columns * across + rows * down + value;
             edges.steps[side] = [BLOCK * across, BLOCK * down];
+            for (change, value) in edges.samples[side].iter_mut().zip(values) {
+                *change = (value - values[0]) as i32 & keep;
+            }
         }
         if misses { None } else { Some(edges) }
     }
 
+    /// For each sample, the lanes that are inside.
     #[inline(always)]
-    pub fn inside(&self) -> mask32x16<S> {
-        let mut signs = self.values[0];
-        for side in 1..N {
-            signs |= self.values[side];
+    pub fn inside(&self) -> [mask32x16<S>; SAMPLES] {
+        let mut inside = [mask32x16::splat(self.values[0].simd, false); SAMPLES];
+        for (sample, inside) in inside.iter_mut().enumerate() {
+            let mut signs = self.values[0] + self.samples[0][sample];
+            for side in 1..N {
+                signs |= self.values[side] + self.samples[side][sample];
+            }
+            *inside = signs.simd_ge(0);
         }
-        signs.simd_ge(0)
+        inside
     }
 
     /// Moves one block across (axis 0) or down (axis 1).

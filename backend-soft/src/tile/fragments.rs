@@ -4,7 +4,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u8x64, u32x4, u32x16};
 
-use super::triangles::{Canvas, Quad, Waiting};
+use super::Canvas;
+use super::triangles::{Quad, Waiting};
 use crate::area::{PIXEL, center};
 use crate::binning::Block;
 use crate::shader::{FragmentInput, LANES, Register, Shaders};

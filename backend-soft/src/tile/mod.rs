@@ -1,23 +1,30 @@
 //! The second half of a pass: one thread draws all that was binned for one tile, inside its cache.
+//!
+//! The number of samples is a constant of each kernel, so a target with one pays nothing for the others.
 
 mod blend;
 mod depth;
 mod edges;
 mod fragments;
+mod lanes;
 mod output;
 mod sprites;
 mod triangles;
+mod walk;
 
-pub(crate) use depth::DepthTile;
+pub(crate) use depth::DepthStencil;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16};
+use tercet_core::render_system::PixelFormat;
 
-use crate::area::Area;
+use crate::area::{Area, MULTISAMPLED};
 use crate::binning::{Job, Run};
 use crate::pass::Pass;
+use crate::pixel::{pack_bytes, pack_halves};
 use crate::shader::Machine;
-use crate::target::{STRIDE, TilePixels};
-use triangles::{Canvas, TrianglePainter};
+use crate::target::{Plane, STRIDE};
+use triangles::TrianglePainter;
 
 pub(crate) struct Tile<'a> {
     pub index: usize,
@@ -25,23 +32,39 @@ pub(crate) struct Tile<'a> {
     pub whole: Area,
     /// The part of it that is in the viewport.
     pub area: Area,
-    pub pixels: &'a mut TilePixels,
+    pub planes: &'a mut [Plane],
 }
 
 impl Tile<'_> {
-    /// The index in `pixels` of a pixel of the target.
+    /// The index in a plane of a pixel of the target.
     #[inline(always)]
     fn offset(&self, x: i32, y: i32) -> usize {
         (y - self.whole.top) as usize * STRIDE + (x - self.whole.left) as usize
     }
 
     #[inline(always)]
-    fn fill<S: Simd>(&mut self, _: S, color: u32) {
-        for y in self.area.top..self.area.bottom {
-            let start = self.offset(self.area.left, y);
-            self.pixels[start..][..self.area.width() as usize].fill(color);
+    fn fill<S: Simd>(&mut self, simd: S, format: PixelFormat, color: [f32; 4]) {
+        let color = color.map(|channel| f32x16::splat(simd, channel));
+        let words = match format {
+            PixelFormat::Rgba8 => [pack_bytes(color); 2],
+            PixelFormat::Rgba16Float => pack_halves(color),
+        };
+        let (first, area) = (self.offset(self.area.left, self.area.top), self.area);
+        for (index, plane) in self.planes.iter_mut().enumerate() {
+            for row in plane[first..].chunks_mut(STRIDE).take(area.height() as usize) {
+                row[..area.width() as usize].fill(words[index % 2][0]);
+            }
         }
     }
+}
+
+/// What drawing a tile reads and writes.
+pub(crate) struct Canvas<'a> {
+    pub pass: &'a Pass<'a>,
+    pub jobs: &'a [Job],
+    pub tile: Tile<'a>,
+    pub buffers: &'a mut DepthStencil,
+    pub machine: &'a mut Machine,
 }
 
 /// One thread's scratch for drawing tiles.
@@ -51,38 +74,34 @@ pub(crate) struct Painter {
 }
 
 impl Painter {
-    /// Draws a tile's part of a wave, starting from the `depth` that the last wave left, if any.
-    pub fn draw(
-        &mut self,
-        pass: &Pass,
-        jobs: &[Job],
-        tile: &mut Tile,
-        clear: Option<u32>,
-        machine: &mut Machine,
-        depth: Option<Box<DepthTile>>,
-    ) {
-        if let Some(color) = clear {
-            dispatch!(pass.level, simd => tile.fill(simd, color));
+    /// Draws a tile's part of a wave. The first wave of a pass also does its clears.
+    pub fn draw(&mut self, canvas: &mut Canvas, is_first: bool) {
+        match canvas.pass.samples {
+            1 => self.draw_samples::<1>(canvas, is_first),
+            _ => self.draw_samples::<MULTISAMPLED>(canvas, is_first),
         }
-        self.triangles.start(depth);
-        let index = tile.index;
-        let mut canvas = Canvas { pass, jobs, tile, machine };
-        for (job, Job { bins, .. }) in jobs.iter().enumerate() {
-            for (draw, run) in bins.runs(index) {
+    }
+
+    fn draw_samples<const SAMPLES: usize>(&mut self, canvas: &mut Canvas, is_first: bool) {
+        let pass = canvas.pass;
+        if is_first {
+            if let Some(color) = pass.clear {
+                dispatch!(pass.level, simd => canvas.tile.fill(simd, pass.format, color));
+            }
+            let clears_depth = pass.depth.is_some_and(|depth| depth.clear);
+            dispatch!(pass.level, simd => canvas.buffers.start::<_, SAMPLES>(simd, &canvas.tile, clears_depth));
+        }
+        for (job, Job { bins, .. }) in canvas.jobs.iter().enumerate() {
+            for (draw, run) in bins.runs(canvas.tile.index) {
                 match run {
-                    Run::Triangles(triangles) => self.triangles.draw(&mut canvas, job, draw, triangles),
+                    Run::Triangles(triangles) => self.triangles.draw::<SAMPLES>(canvas, job, draw, triangles),
                     Run::Sprites(quads) => {
-                        self.triangles.flush(&mut canvas);
-                        dispatch!(pass.level, simd => sprites::draw(simd, pass, canvas.tile, draw, quads));
+                        self.triangles.flush::<SAMPLES>(canvas);
+                        dispatch!(pass.level, simd => sprites::draw::<_, SAMPLES>(simd, canvas, draw, quads));
                     }
                 }
             }
         }
-        self.triangles.flush(&mut canvas);
-    }
-
-    /// The depth of the tile just drawn, if it has any.
-    pub fn take_depth(&mut self) -> Option<Box<DepthTile>> {
-        self.triangles.take_depth()
+        self.triangles.flush::<SAMPLES>(canvas);
     }
 }

@@ -1,32 +1,26 @@
 //! Turns a tile's triangles into 2×2 quads for the fragment shader.
 //!
-//! Opaque triangles only leave their number in the pixels that they win, and each pixel is shaded once, when
+//! Opaque triangles only leave their number in the samples that they win, and are shaded only there, when
 //! something else must be drawn or the tile ends. The rest are shaded in order, as they come.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
-use tercet_core::{Blend, Depth};
+use tercet_core::Blend;
+use tercet_core::render_system::Stencil;
 
-use super::depth::{BLOCKS, COLUMNS, DepthTile, DepthUse};
+use super::depth::Tests;
 use super::edges::BLOCK;
-use super::{Tile, fragments, output};
+use super::lanes::{BLOCKS, Blocks, COLUMNS};
+use super::walk::walk;
+use super::{Canvas, Tile, fragments, output};
 use crate::area::Area;
-use crate::binning::{Job, Triangle};
-use crate::pass::Pass;
-use crate::shader::{LANES, Machine};
+use crate::binning::Triangle;
+use crate::shader::LANES;
 
-/// In the visibility buffer, a pixel that no triangle has won.
+/// In the visibility buffer, a sample that no triangle has won.
 const NOBODY: u32 = u32::MAX;
 /// How many quads may wait to be shaded in order.
 const BACKLOG: usize = 1024;
-
-/// What drawing a tile reads and writes.
-pub(super) struct Canvas<'a, 'b> {
-    pub pass: &'a Pass<'a>,
-    pub jobs: &'a [Job],
-    pub tile: &'a mut Tile<'b>,
-    pub machine: &'a mut Machine,
-}
 
 /// 2×2 pixels of one triangle.
 #[derive(Clone, Copy, Default)]
@@ -36,7 +30,7 @@ pub(super) struct Quad {
     pub triangle: u32,
     /// Four times its block's index, plus its place in the block.
     pub place: u16,
-    /// A bit for each pixel that is drawn.
+    /// For each sample in turn, a bit for each pixel where it is drawn.
     pub mask: u16,
 }
 
@@ -64,100 +58,86 @@ struct Group {
     quads: Vec<Quad>,
 }
 
-#[repr(C, align(64))]
-struct Winners([[u32; 16]; BLOCKS]);
-
+#[derive(Default)]
 pub(super) struct TrianglePainter {
-    depth: Box<DepthTile>,
-    /// Whether `depth` belongs to the present tile.
-    has_depth: bool,
-    winners: Box<Winners>,
+    winners: Blocks<u32>,
     /// Around the pixels that have a winner.
     won: Option<Area>,
     waiting: Vec<Waiting>,
     groups: Vec<Group>,
     used_groups: usize,
-    /// For a shader that can discard, each waiting quad's depths: they are written only after it has run.
+    /// For a shader that can discard, the depths of each sample of each waiting quad: they are written only
+    /// after it has run.
     late_depths: Vec<[f32; 4]>,
 }
 
-impl Default for TrianglePainter {
-    fn default() -> Self {
-        Self {
-            depth: DepthTile::new(),
-            has_depth: false,
-            winners: Box::new(Winners([[NOBODY; 16]; BLOCKS])),
-            won: None,
-            waiting: Vec::new(),
-            groups: Vec::new(),
-            used_groups: 0,
-            late_depths: Vec::new(),
-        }
-    }
-}
-
 impl TrianglePainter {
-    pub fn start(&mut self, depth: Option<Box<DepthTile>>) {
-        self.has_depth = depth.is_some();
-        if let Some(depth) = depth {
-            self.depth = depth;
-        }
-    }
-
-    pub fn take_depth(&mut self) -> Option<Box<DepthTile>> {
-        self.has_depth.then(|| std::mem::replace(&mut self.depth, DepthTile::new()))
-    }
-
-    pub fn draw(&mut self, canvas: &mut Canvas, job: usize, draw: u32, triangles: &[Triangle]) {
-        let level = canvas.pass.level;
-        if !std::mem::replace(&mut self.has_depth, true) {
-            dispatch!(level, simd => self.depth.clear(simd, canvas.tile));
-        }
+    pub fn draw<const SAMPLES: usize>(
+        &mut self,
+        canvas: &mut Canvas,
+        job: usize,
+        draw: u32,
+        triangles: &[Triangle],
+    ) {
+        let pass = canvas.pass;
         let is_opaque = |draw| {
-            let pipeline = canvas.pass.pipeline(draw);
-            pipeline.state.blend == Blend::Opaque && !pipeline.shaders.discards
+            let pipeline = pass.pipeline(draw);
+            pipeline.state.blend == Blend::Opaque
+                && !pipeline.shaders.discards
+                && matches!(pipeline.state.stencil, Stencil::Off | Stencil::Inside)
         };
         let (opaque, last) =
             (is_opaque(draw), self.groups[..self.used_groups].last().map(|group| group.draw));
         if last.is_some_and(|last| last != draw && !(opaque && is_opaque(last))) {
-            self.flush(canvas);
+            self.flush::<SAMPLES>(canvas);
         }
         match opaque {
-            true => dispatch!(level, simd => self.find_winners(simd, canvas, job, draw, triangles)),
-            false => dispatch!(level, simd => self.queue_in_order(simd, canvas, job, draw, triangles)),
+            true => {
+                dispatch!(pass.level, simd => self.find_winners::<_, SAMPLES>(simd, canvas, job, draw, triangles))
+            }
+            false => {
+                dispatch!(pass.level, simd => self.queue_in_order::<_, SAMPLES>(simd, canvas, job, draw, triangles))
+            }
         }
     }
 
     /// Shades all that is waiting.
-    pub fn flush(&mut self, canvas: &mut Canvas) {
+    pub fn flush<const SAMPLES: usize>(&mut self, canvas: &mut Canvas) {
         if self.used_groups == 0 {
             return;
         }
         let level = canvas.pass.level;
         if let Some(area) = self.won.take() {
-            dispatch!(level, simd => self.collect_winners(simd, canvas.tile, area));
+            dispatch!(level, simd => self.collect_winners::<_, SAMPLES>(simd, &canvas.tile, area));
         }
         for Group { draw, quads } in
             self.groups[..self.used_groups].iter_mut().filter(|group| !group.quads.is_empty())
         {
             let (pipeline, resources) = (canvas.pass.pipeline(*draw), canvas.pass.resources(*draw));
+            let new_stencil = Tests::new(canvas.pass, *draw, &canvas.tile).new_stencil;
             canvas.machine.bind(&pipeline.shaders.fragment, &resources);
             // Whole vectors are filled with copies of the last quad that draw nothing.
             quads.resize(quads.len().next_multiple_of(4), Quad { mask: 0, ..quads[quads.len() - 1] });
-            let mut late_depths = self.late_depths.chunks(LANES / 4);
+            let mut late_depths = self.late_depths.chunks(LANES / 4 * SAMPLES);
             for quads in quads.chunks_mut(LANES / 4) {
                 dispatch!(level, simd => fragments::interpolate(simd, canvas, &pipeline.shaders, &self.waiting, quads));
                 canvas.machine.run(level, &pipeline.shaders.fragment, &resources, 4 * quads.len());
                 if pipeline.shaders.discards {
-                    output::discard(
+                    output::discard::<SAMPLES>(
                         canvas,
                         pipeline,
                         quads,
                         late_depths.next().unwrap_or_default(),
-                        &mut self.depth,
                     );
                 }
-                dispatch!(level, simd => output::write(simd, canvas, pipeline, quads));
+                match new_stencil {
+                    Some(count) => {
+                        dispatch!(level, simd => output::write_stencil::<_, SAMPLES>(simd, canvas, count, quads))
+                    }
+                    None => {
+                        dispatch!(level, simd => output::write_color::<_, SAMPLES>(simd, canvas, pipeline, quads))
+                    }
+                }
             }
             quads.clear();
         }
@@ -177,28 +157,32 @@ impl TrianglePainter {
     }
 
     #[inline(always)]
-    fn find_winners<S: Simd>(
+    fn find_winners<S: Simd, const SAMPLES: usize>(
         &mut self,
         simd: S,
-        canvas: &Canvas,
+        canvas: &mut Canvas,
         job: usize,
         draw: u32,
         triangles: &[Triangle],
     ) {
-        let (depth, group) = (canvas.pass.pipeline(draw).state.depth, self.open_group(draw) as u32);
-        let usage = DepthUse { test: depth != Depth::Off, write: depth == Depth::TestAndWrite };
-        let (vertices, winners) = (&canvas.jobs[job].vertices, &mut self.winners.0);
+        let (tests, group) = (Tests::new(canvas.pass, draw, &canvas.tile), self.open_group(draw) as u32);
+        canvas.buffers.prepare::<SAMPLES>(&tests);
+        self.winners.grow(SAMPLES, NOBODY);
+        let (vertices, winners) = (&canvas.jobs[job].vertices, self.winners.get::<SAMPLES>());
         let mut won = self.won;
         for &triangle in triangles {
             let number = u32x16::splat(simd, self.waiting.len() as u32);
-            let walked = self.depth.walk(
+            let walked = walk::<S, SAMPLES>(
                 simd,
-                canvas.tile,
+                &canvas.tile,
+                canvas.buffers,
                 vertices.places(triangle),
-                usage,
+                &tests,
                 #[inline(always)]
                 |block, passed, _| {
-                    winners[block] = passed.select(number, u32x16::simd_from(simd, winners[block])).to_array()
+                    for (winners, passed) in winners[block].iter_mut().zip(passed) {
+                        winners.0 = *passed.select(number, u32x16::simd_from(simd, winners.0));
+                    }
                 },
             );
             if let Some(area) = walked {
@@ -209,31 +193,39 @@ impl TrianglePainter {
         self.won = won;
     }
 
-    /// Gives each group the quads in which its triangles won a pixel, and empties the visibility buffer.
+    /// Gives each group the quads in which its triangles won a sample, and empties the visibility buffer.
     #[inline(always)]
-    fn collect_winners<S: Simd>(&mut self, simd: S, tile: &Tile, area: Area) {
+    fn collect_winners<S: Simd, const SAMPLES: usize>(&mut self, simd: S, tile: &Tile, area: Area) {
         let span = |first: i32, end: i32, origin: i32| {
             ((first - origin) / BLOCK) as usize..((end - origin) / BLOCK) as usize
         };
+        let winners = self.winners.get::<SAMPLES>();
         for row in span(area.top, area.bottom, tile.whole.top) {
             for block in span(area.left, area.right, tile.whole.left).map(|column| row * COLUMNS + column) {
-                let numbers = &mut self.winners.0[block];
-                let vector = u32x16::simd_from(simd, *numbers);
-                let mut left = vector.simd_ne(NOBODY).to_bitmask() as u32;
+                let samples = &mut winners[block];
+                // 16 bits for each sample.
+                let mut left = 0;
+                for (sample, numbers) in samples.iter().enumerate() {
+                    left |= u32x16::simd_from(simd, numbers.0).simd_ne(NOBODY).to_bitmask() << (16 * sample);
+                }
                 while left != 0 {
-                    let number = numbers[left.trailing_zeros() as usize % 16];
-                    let lanes = vector.simd_eq(number).to_bitmask() as u32;
+                    let (first, mut lanes) = (left.trailing_zeros() as usize, 0);
+                    let number = samples[first / 16 % SAMPLES].0[first % 16];
+                    for (sample, numbers) in samples.iter().enumerate() {
+                        lanes |=
+                            u32x16::simd_from(simd, numbers.0).simd_eq(number).to_bitmask() << (16 * sample);
+                    }
                     left &= !lanes;
                     let group = self.waiting[number as usize].group;
-                    push_quads(&mut self.groups[group as usize].quads, number, block, lanes);
+                    push_quads::<SAMPLES>(&mut self.groups[group as usize].quads, number, block, lanes);
                 }
-                *numbers = [NOBODY; 16];
+                samples.iter_mut().for_each(|numbers| numbers.0 = [NOBODY; 16]);
             }
         }
     }
 
     #[inline(always)]
-    fn queue_in_order<S: Simd>(
+    fn queue_in_order<S: Simd, const SAMPLES: usize>(
         &mut self,
         simd: S,
         canvas: &mut Canvas,
@@ -241,49 +233,60 @@ impl TrianglePainter {
         draw: u32,
         triangles: &[Triangle],
     ) {
-        let pipeline = canvas.pass.pipeline(draw);
-        let writes = pipeline.state.depth == Depth::TestAndWrite;
-        let is_late = writes && pipeline.shaders.discards;
-        let usage = DepthUse { test: pipeline.state.depth != Depth::Off, write: writes && !is_late };
+        let mut tests = Tests::new(canvas.pass, draw, &canvas.tile);
+        canvas.buffers.prepare::<SAMPLES>(&tests);
+        // What a shader may discard is written only after it has run. Otherwise the walk is all that a clip needs.
+        let discards = canvas.pass.pipeline(draw).shaders.discards;
+        let (is_late, is_shaded) = (discards && tests.writes_depth, discards || tests.new_stencil.is_none());
+        if discards {
+            (tests.writes_depth, tests.new_stencil) = (false, None);
+        }
         for &triangle in triangles {
             let (group, number) = (self.open_group(draw), self.waiting.len() as u32);
             let (quads, late_depths) = (&mut self.groups[group].quads, &mut self.late_depths);
             self.waiting.push(Waiting { triangle, job: job as u32, group: group as u32 });
-            self.depth.walk(
+            walk::<S, SAMPLES>(
                 simd,
-                canvas.tile,
+                &canvas.tile,
+                canvas.buffers,
                 canvas.jobs[job].vertices.places(triangle),
-                usage,
+                &tests,
                 #[inline(always)]
                 |block, passed, depth| {
-                    let lanes = passed.to_bitmask() as u32;
-                    if lanes == 0 {
+                    let mut lanes = 0;
+                    for (sample, passed) in passed.into_iter().enumerate() {
+                        lanes |= passed.to_bitmask() << (16 * sample);
+                    }
+                    if lanes == 0 || !is_shaded {
                         return;
                     }
                     let first = quads.len();
-                    push_quads(quads, number, block, lanes);
+                    push_quads::<SAMPLES>(quads, number, block, lanes);
                     if is_late {
-                        let depths: [[f32; 4]; 4] = bytemuck::cast(depth.to_array());
-                        late_depths
-                            .extend(quads[first..].iter().map(|quad| depths[usize::from(quad.place) % 4]));
+                        for quad in &quads[first..] {
+                            let within = usize::from(quad.place) % 4;
+                            late_depths.extend(depth.iter().map(|depth| depth.as_chunks::<4>().0[within]));
+                        }
                     }
                 },
             );
             if quads.len() >= BACKLOG {
-                self.flush(canvas);
+                self.flush::<SAMPLES>(canvas);
             }
         }
     }
 }
 
-/// Appends those quads of a block that have any of `lanes`, with no branch on which they are.
+/// Appends those quads of a block that have any of `lanes`, 16 to a sample, with no branch on which they are.
 #[inline(always)]
-fn push_quads(quads: &mut Vec<Quad>, triangle: u32, block: usize, lanes: u32) {
+fn push_quads<const SAMPLES: usize>(quads: &mut Vec<Quad>, triangle: u32, block: usize, lanes: u64) {
     let (first, mut kept) = (quads.len(), 0);
     quads.extend_from_slice(&[Quad::default(); 4]);
     let room = &mut quads[first..first + 4];
     for within in 0..4 {
-        let mask = (lanes >> (4 * within)) as u16 & 0xf;
+        let mask = (0..SAMPLES)
+            .map(|sample| ((lanes >> (16 * sample + 4 * within)) as u16 & 0xf) << (4 * sample))
+            .sum();
         room[kept % 4] = Quad { triangle, place: (4 * block + within) as u16, mask };
         kept += usize::from(mask != 0);
     }

@@ -43,7 +43,6 @@ pub(super) fn emit(graph: &Graph, outputs: &[Value]) -> DeviceResult<Stage<Port>
     live().for_each(|value| emitter.node(value));
     let outputs = outputs.iter().filter_map(|&output| emitter.widen(output).as_register()).collect();
 
-    // A scalar is read through a window as long as a register, so at least one must follow them.
     let registers = emitter.places.registers();
     if registers > MAX_REGISTERS {
         return Err(too_large("it holds too many values at once"));

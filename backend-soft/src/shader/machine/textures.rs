@@ -4,10 +4,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, u32x16};
 
 use super::Resources;
-use super::file::File;
+use super::file::{File, Lanes};
 use super::math::{in_quads, max};
 use crate::shader::code::{Kernel, Operand};
-use crate::texture::Sampling;
+use crate::texture::{Plan, Sampling};
+
+/// The vectors whose samples are planned before any is read.
+const PLANS: usize = 4;
 
 /// Kept out of line, so that the interpreter's loop stays small and sampling has all the processor's registers.
 #[inline(never)]
@@ -50,10 +53,17 @@ fn run<S: Simd>(
         }
         (Kernel::Sample { slot, offset }, &[u, v, detail]) => {
             let sampling = bound(file.simd, resources, slot);
-            let (u, v, detail) = (file.lanes(u), file.lanes(v), file.lanes(detail));
-            for vector in span {
-                results
-                    .set(vector, sampling.sample([u.get(vector), v.get(vector)], detail.get(vector), offset));
+            let args = [file.lanes(u), file.lanes(v), file.lanes(detail)];
+            let mut plans = [Plan::empty(file.simd); PLANS];
+            for first in span.clone().step_by(PLANS) {
+                let group = plans.iter_mut().zip(first..span.end);
+                match (sampling.as_trilinear(), offset) {
+                    (Some(usual), [0, 0]) => plan(&usual, args, [0, 0], group),
+                    _ => plan(&sampling, args, offset, group),
+                }
+                for (plan, vector) in plans.iter().zip(first..span.end) {
+                    results.set(vector, sampling.sample(plan));
+                }
             }
         }
         (Kernel::Texel(slot), &[x, y, level]) => {
@@ -70,6 +80,18 @@ fn run<S: Simd>(
             }
         }
         _ => unreachable!("the interpreter runs the other kernels itself"),
+    }
+}
+
+#[inline(always)]
+fn plan<'a: 'p, 'p, S: Simd>(
+    sampling: &Sampling<'a, S>,
+    [u, v, detail]: [Lanes<S>; 3],
+    offset: [i8; 2],
+    group: impl Iterator<Item = (&'p mut Plan<'a, S>, usize)>,
+) {
+    for (plan, vector) in group {
+        sampling.plan([u.get(vector), v.get(vector)], detail.get(vector), offset, plan);
     }
 }
 

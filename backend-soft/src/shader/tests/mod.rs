@@ -8,8 +8,9 @@ mod textures;
 
 use fearless_simd::Level;
 use tercet_core::Sampler;
-use tercet_core::render_system::{Row, Slots, TextureBinding, TextureId};
+use tercet_core::render_system::{Row, Slots, TABLE_SLOTS, TextureBinding, TextureId};
 use tercet_core::shader::Variant;
+use tercet_core::shader::layout::{PassBlock, ViewBlock};
 
 use super::*;
 use crate::texture::Texture;
@@ -18,7 +19,7 @@ use crate::texture::tests::{Random, Reference, levels};
 /// What a draw reads. By default: one untinted instance at the origin, and blocks of zeros.
 struct Draw {
     uniforms: [Vec<u32>; 4],
-    tables: [Vec<Row>; 4],
+    tables: [Vec<Row>; TABLE_SLOTS],
     sampler: Sampler,
     textures: Slots<TextureId, Texture>,
 }
@@ -33,8 +34,13 @@ impl Draw {
         let mut textures = Slots::default();
         textures.insert(TextureId(0), Reference::new(32, 16).texture());
         Self {
-            uniforms: [vec![0; 44], vec![0; 3080], vec![one; 12], vec![0; 64]],
-            tables: [vec![], vec![], vec![[one, 0, 0, 0], [0, one, 0, !0], [0, 0, one, 0]], vec![]],
+            uniforms: [
+                vec![0; size_of::<ViewBlock>() / 4],
+                vec![0; 3080],
+                vec![one; size_of::<PassBlock>() / 4],
+                vec![0; 64],
+            ],
+            tables: [vec![], vec![], vec![[one, 0, 0, 0], [0, one, 0, !0], [0, 0, one, 0]], vec![], vec![]],
             sampler: Sampler::TRILINEAR,
             textures,
         }

@@ -27,7 +27,7 @@ fn phong_sums_its_lights() {
 #[test]
 fn only_what_is_read_is_computed() {
     let shaders = build(PHONG, Variant::TEXTURED | Variant::OPAQUE);
-    assert_eq!((shaders.smooth, shaders.flat, shaders.discards), (5, 3, false));
+    assert_eq!((shaders.smooth, shaders.vertex.outputs.len(), shaders.discards), (5, 4 + 5 + 3, false));
     let passes = |code: &[Instruction]| {
         let scalar = |step: &&Instruction| matches!(step, Instruction::Compute { to, .. } if to.as_register().is_none());
         let jump =
@@ -37,7 +37,7 @@ fn only_what_is_read_is_computed() {
     assert!(passes(&shaders.fragment.code.batch) <= 23 && shaders.fragment.code.registers <= 16);
 
     let unlit = build(UNLIT, Variant::default());
-    assert_eq!((unlit.smooth, unlit.flat), (0, 4));
+    assert_eq!((unlit.smooth, unlit.vertex.outputs.len()), (0, 4 + 4));
     assert!(
         !unlit
             .vertex

@@ -2,17 +2,14 @@
 //! row, and its texels lie closer together.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, u32x4, u32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
 
 use super::{Paint, Sprite};
 use crate::area::{PIXEL, SUBPIXEL_BITS, center, signed_area};
 use crate::target::STRIDE;
 use crate::texture::{bilinear, fetch, fetch_pairs};
-use crate::tile::Tile;
-use crate::tile::edges::{BLOCK, Edges, LaneOrder};
-
-const ROW_ORDER: LaneOrder =
-    [[0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3], [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3]];
+use crate::tile::edges::{BLOCK, Edges};
+use crate::tile::lanes::{ROW_ORDER, Square};
 
 /// One coordinate in the frame, in 256ths of a texel, as a function of the pixel.
 #[derive(Clone, Copy)]
@@ -32,11 +29,10 @@ impl Ramp {
 }
 
 #[inline(always)]
-pub(super) fn draw<S: Simd, const PLAIN: bool>(
+pub(super) fn draw<S: Simd, const SAMPLES: usize, const PLAIN: bool>(
     simd: S,
-    tile: &mut Tile,
     sprite: &Sprite,
-    paint: Paint<S, PLAIN>,
+    mut paint: Paint<S, SAMPLES, PLAIN>,
 ) {
     let Sprite { corners: &[first, across, last, down], area, sheet, size, .. } = *sprite;
     let extent = signed_area(first, across, down);
@@ -44,7 +40,7 @@ pub(super) fn draw<S: Simd, const PLAIN: bool>(
         return;
     }
     let clockwise = if extent > 0 { [first, across, last, down] } else { [first, down, last, across] };
-    let Some(mut row_edges) = Edges::new(simd, &clockwise, area, &ROW_ORDER) else { return };
+    let Some(mut row_edges) = Edges::<S, 4, SAMPLES>::new(simd, &clockwise, area, &ROW_ORDER) else { return };
 
     // A frame that is only given a quarter turn, and sits on whole pixels, has nothing to filter.
     let sides = [[across[0] - first[0], across[1] - first[1]], [down[0] - first[0], down[1] - first[1]]];
@@ -69,12 +65,17 @@ pub(super) fn draw<S: Simd, const PLAIN: bool>(
 
     let first_columns = i32x16::simd_from(simd, ROW_ORDER[0]).to_float::<f32x16<S>>();
     let mut rows = i32x16::simd_from(simd, ROW_ORDER[1]).to_float::<f32x16<S>>();
-    for top in (area.top..area.bottom).step_by(BLOCK as usize) {
+    for top in (0..area.height() as usize).step_by(BLOCK as usize) {
         let (mut edges, mut columns, in_rows) =
             (row_edges, first_columns, rows.simd_lt(area.height() as f32));
-        for left in (area.left..area.right).step_by(BLOCK as usize) {
-            let covered = edges.inside() & in_rows & columns.simd_lt(area.width() as f32);
-            if covered.any_true() {
+        for left in (0..area.width() as usize).step_by(BLOCK as usize) {
+            let in_area = in_rows & columns.simd_lt(area.width() as f32);
+            let (mut covered, mut any) = (edges.inside(), mask32x16::splat(simd, false));
+            for covered in &mut covered {
+                *covered &= in_area;
+                any |= *covered;
+            }
+            if any.any_true() {
                 let (u, v) = (u.at(columns, rows), v.at(columns, rows));
                 let index =
                     (v >> SUBPIXEL_BITS) * sheet.stride as u32 + (u >> SUBPIXEL_BITS) + sheet.origin as u32;
@@ -87,29 +88,12 @@ pub(super) fn draw<S: Simd, const PLAIN: bool>(
                         bilinear(above, below, u & 0xff, v & 0xff)
                     }
                 };
-                let start = tile.offset(left, top);
-                let pixels = &mut tile.pixels[start..start + 3 * STRIDE + 4];
-                store(pixels, paint.apply(covered, texels, load(simd, pixels)));
+                paint.apply(Square(sprite.start + top * STRIDE + left), covered, texels);
             }
             edges.step(0);
             columns += BLOCK as f32;
         }
         row_edges.step(1);
         rows += BLOCK as f32;
-    }
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, pixels: &[u32]) -> u32x16<S> {
-    let upper =
-        u32x4::from_slice(simd, &pixels[..4]).combine(u32x4::from_slice(simd, &pixels[STRIDE..][..4]));
-    let third = u32x4::from_slice(simd, &pixels[2 * STRIDE..][..4]);
-    upper.combine(third.combine(u32x4::from_slice(simd, &pixels[3 * STRIDE..][..4])))
-}
-
-#[inline(always)]
-fn store<S: Simd>(pixels: &mut [u32], block: u32x16<S>) {
-    for (row, colors) in block.as_array().as_chunks::<4>().0.iter().enumerate() {
-        pixels[row * STRIDE..][..4].copy_from_slice(colors);
     }
 }

@@ -1,0 +1,71 @@
+//! Colour targets, stored tile by tile so that each thread draws into memory of its own.
+
+mod picture;
+mod reads;
+
+pub(crate) use picture::Encoding;
+pub(crate) use reads::Reads;
+
+use tercet_core::render_system::{DeviceError, DeviceResult, PixelFormat, TextureDesc};
+
+use crate::area::Area;
+use crate::pixel;
+
+pub(crate) const TILE_WIDTH: i32 = 128;
+pub(crate) const TILE_HEIGHT: i32 = 64;
+/// From one row of a tile to the next. The spare columns, and the spare rows below, let a vector or a block
+/// start at any pixel.
+pub(crate) const STRIDE: usize = TILE_WIDTH as usize + 16;
+
+/// One word of one sample of every pixel in a tile. Kernels for one sample thus serve for each of several.
+pub(crate) type Plane = [u32; STRIDE * (TILE_HEIGHT as usize + 4)];
+
+/// How a target is cut into tiles, which are numbered row by row.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Grid {
+    pub columns: usize,
+    pub rows: usize,
+}
+
+impl Grid {
+    pub fn of(desc: &TextureDesc) -> Self {
+        let columns = desc.width.div_ceil(TILE_WIDTH as u32) as usize;
+        Self { columns, rows: desc.height.div_ceil(TILE_HEIGHT as u32) as usize }
+    }
+
+    pub fn tiles(self) -> usize {
+        self.columns * self.rows
+    }
+
+    pub fn area(self, tile: usize) -> Area {
+        let (left, top) =
+            ((tile % self.columns) as i32 * TILE_WIDTH, (tile / self.columns) as i32 * TILE_HEIGHT);
+        Area { left, top, right: left + TILE_WIDTH, bottom: top + TILE_HEIGHT }
+    }
+}
+
+pub(crate) struct Target {
+    pub desc: TextureDesc,
+    pub format: PixelFormat,
+    /// Premultiplied colour: by tile, then by sample, then by word.
+    pub planes: Vec<Plane>,
+    /// Whether the texture of the same id holds the present picture.
+    pub is_resolved: bool,
+}
+
+impl Target {
+    pub fn new(desc: &TextureDesc, format: PixelFormat) -> DeviceResult<Self> {
+        let mut target = Self { desc: *desc, format, planes: Vec::new(), is_resolved: false };
+        target.planes = zeroed(Grid::of(desc).tiles() * target.planes_per_tile())?;
+        Ok(target)
+    }
+
+    pub fn planes_per_tile(&self) -> usize {
+        self.desc.samples as usize * pixel::words(self.format)
+    }
+}
+
+/// Zeros, which take neither time nor memory until they are touched.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: usize) -> DeviceResult<Vec<T>> {
+    bytemuck::allocation::try_zeroed_vec(length).map_err(|()| DeviceError::OutOfMemory)
+}
