@@ -22,6 +22,8 @@ pub(super) struct App<'a> {
     /// The first one is the loop's own; without it there are none.
     windows: Vec<OpenWindow>,
     is_suspended: bool,
+    /// Whether winit has had a turn since the last window was dropped.
+    has_tidied: bool,
     due: Instant,
     scene_clock: SceneClock,
     result: Result<()>,
@@ -35,6 +37,7 @@ impl<'a> App<'a> {
             unopened: Some(window),
             windows: Vec::new(),
             is_suspended: false,
+            has_tidied: false,
             due: Instant::now(),
             scene_clock: SceneClock::default(),
             result: Ok(()),
@@ -51,8 +54,8 @@ impl<'a> App<'a> {
             return;
         }
         match self.frame(event_loop) {
-            Ok(Flow::Continue) => self.drop_closed_windows(event_loop),
-            result => self.end(event_loop, result.map(drop)),
+            Ok(Flow::Continue) => self.drop_closed_windows(),
+            result => self.end(result.map(drop)),
         }
         let period = self.windows.iter().filter_map(|open| open.period(self.root)).max();
         self.due = next_due(self.due, started, period.unwrap_or(IDLE_PERIOD));
@@ -83,19 +86,24 @@ impl<'a> App<'a> {
     }
 
     /// A window is closed by removing its target.
-    fn drop_closed_windows(&mut self, event_loop: &ActiveEventLoop) {
+    fn drop_closed_windows(&mut self) {
         let is_open = |open: &OpenWindow| self.root.target(open.target).is_ok();
         if self.windows.first().is_some_and(is_open) {
             self.windows.retain(is_open);
         } else {
-            self.end(event_loop, Ok(()));
+            self.close_windows();
         }
     }
 
-    fn end(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
+    fn end(&mut self, result: Result<()>) {
         self.result = result;
-        self.exiting(event_loop);
-        event_loop.exit();
+        self.close_windows();
+    }
+
+    fn close_windows(&mut self) {
+        for open in self.windows.drain(..) {
+            self.root.remove_target(open.target).ok();
+        }
     }
 }
 
@@ -106,7 +114,7 @@ impl ApplicationHandler for App<'_> {
         if let Some(options) = self.unopened.take() {
             match OpenWindow::new(self.root, event_loop, options) {
                 Ok(window) => self.windows.push(window),
-                Err(error) => self.end(event_loop, Err(error)),
+                Err(error) => self.end(Err(error)),
             }
         }
     }
@@ -123,7 +131,7 @@ impl ApplicationHandler for App<'_> {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => {
                 self.root.remove_target(open.target).ok();
-                self.drop_closed_windows(event_loop);
+                self.drop_closed_windows();
             }
             // While the user drags a window's edge, Windows sends these and never comes to `about_to_wait`.
             WindowEvent::RedrawRequested => self.frame_if_due(event_loop),
@@ -137,17 +145,21 @@ impl ApplicationHandler for App<'_> {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.frame_if_due(event_loop);
-        event_loop.set_control_flow(if self.is_suspended {
-            ControlFlow::Wait
+        if self.windows.is_empty() && self.unopened.is_none() {
+            // On Wayland, a dropped window stays on screen until the loop has gone round once more.
+            event_loop.set_control_flow(ControlFlow::Poll);
+            if std::mem::replace(&mut self.has_tidied, true) {
+                event_loop.exit();
+            }
+        } else if self.is_suspended {
+            event_loop.set_control_flow(ControlFlow::Wait);
         } else {
-            ControlFlow::WaitUntil(self.due)
-        });
+            event_loop.set_control_flow(ControlFlow::WaitUntil(self.due));
+        }
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        for open in self.windows.drain(..) {
-            self.root.remove_target(open.target).ok();
-        }
+        self.close_windows();
     }
 }
 

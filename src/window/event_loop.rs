@@ -9,8 +9,11 @@ use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 
 use crate::{Error, Result};
 
+type Built = Result<EventLoop<()>, EventLoopError>;
+
 thread_local! {
-    static EVENT_LOOP: RefCell<Result<EventLoop<()>, EventLoopError>> = RefCell::new(build());
+    /// `None` if winit panicked, which is how it reports some missing libraries.
+    static EVENT_LOOP: RefCell<Option<Built>> = RefCell::new(std::panic::catch_unwind(build).ok());
 }
 
 pub(super) fn run(app: &mut impl ApplicationHandler) -> Result<()> {
@@ -20,14 +23,17 @@ pub(super) fn run(app: &mut impl ApplicationHandler) -> Result<()> {
     }
     EVENT_LOOP.with(|kept| {
         match &mut *kept.try_borrow_mut().map_err(|_| refuse("a loop is already running"))? {
-            Ok(event_loop) => event_loop.run_app_on_demand(app).map_err(|error| Error::Window(cause(&error))),
-            Err(EventLoopError::RecreationAttempt) => Err(refuse("this process has an event loop elsewhere")),
-            Err(error) => Err(Error::NoDisplay(cause(error))),
+            Some(Ok(event_loop)) => event_loop.run_app_on_demand(app).map_err(|error| refuse(&cause(&error))),
+            Some(Err(EventLoopError::RecreationAttempt)) => {
+                Err(refuse("this process has an event loop elsewhere"))
+            }
+            Some(Err(error)) => Err(Error::NoDisplay(cause(error))),
+            None => Err(Error::NoDisplay("winit cannot start, as when libxkbcommon-x11 is missing".into())),
         }
     })
 }
 
-fn build() -> Result<EventLoop<()>, EventLoopError> {
+fn build() -> Built {
     let mut builder = EventLoop::builder();
     // Otherwise winit panics off the main thread. The setting for X11 holds for Wayland too.
     #[cfg(all(unix, not(any(target_vendor = "apple", target_os = "android"))))]

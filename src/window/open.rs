@@ -83,6 +83,15 @@ impl OpenWindow {
     }
 }
 
+impl Drop for OpenWindow {
+    /// A backend may hold on to its last window, to keep the display open.
+    fn drop(&mut self) {
+        if Arc::strong_count(&self.window) > 1 {
+            self.window.set_visible(false);
+        }
+    }
+}
+
 /// Gives the target the window's size and scale. If the window shows, returns the time between refreshes.
 fn fit(target: &mut RenderTarget, window: &Window, is_occluded: bool) -> Result<Option<Duration>> {
     let is_hidden = is_occluded || window.is_minimized() == Some(true);

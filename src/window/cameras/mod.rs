@@ -8,6 +8,8 @@ mod gesture;
 mod orbit;
 mod pan;
 mod rig;
+#[cfg(test)]
+mod tests;
 
 pub use fly::FlyCamera;
 pub use orbit::OrbitCamera;

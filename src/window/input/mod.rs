@@ -1,10 +1,15 @@
 //! Keys, mouse and touches, gathered between frames.
 
+mod switches;
+#[cfg(test)]
+mod tests;
+
 use winit::dpi::PhysicalPosition;
 use winit::event::{DeviceEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 use crate::glam::Vec2;
+use switches::Switches;
 
 /// How far a touchpad scrolls for what a wheel does in a notch.
 const PIXELS_PER_NOTCH: f32 = 50.0;
@@ -249,41 +254,5 @@ impl Input {
         for touch in self.touches.iter_mut().filter(|touch| touch.is_down()) {
             touch.phase = TouchPhase::Cancelled;
         }
-    }
-}
-
-/// Keys or buttons. So few are down at once that lists do.
-#[derive(Clone, Debug)]
-struct Switches<T> {
-    held: Vec<T>,
-    pressed: Vec<T>,
-    released: Vec<T>,
-}
-
-impl<T> Default for Switches<T> {
-    fn default() -> Self {
-        Self { held: Vec::new(), pressed: Vec::new(), released: Vec::new() }
-    }
-}
-
-impl<T: Copy + PartialEq> Switches<T> {
-    fn set(&mut self, switch: T, is_down: bool) {
-        match self.held.iter().position(|&held| held == switch) {
-            None if is_down => {
-                self.held.push(switch);
-                self.pressed.push(switch);
-            }
-            Some(index) if !is_down => self.released.push(self.held.remove(index)),
-            _ => {}
-        }
-    }
-
-    fn release_all(&mut self) {
-        self.released.append(&mut self.held);
-    }
-
-    fn end_frame(&mut self) {
-        self.pressed.clear();
-        self.released.clear();
     }
 }
