@@ -10,5 +10,7 @@ mod read;
 mod save;
 
 pub use error::{Error, Result};
-pub use load::{Assets, Atlas, Opened, Prefab, Stage, ViewOptions, decode_image, load_image};
-pub use save::{encode_png, save_png};
+pub use load::{
+    Assets, Atlas, Legend, Opened, Prefab, Stage, ViewOptions, decode_image, fit_mirrors, load_image,
+};
+pub use save::{DepthFormat, PendingFile, encode_png, save_png};

@@ -12,6 +12,7 @@ pub struct Limits {
     pub vertices: Budget,
     pub reworked: Budget,
     pub triangles: Budget,
+    pub strokes: Budget,
     pub nodes: Budget,
     pub spawned_nodes: Budget,
 }
@@ -25,6 +26,7 @@ impl Default for Limits {
             vertices: Budget::new(1 << 25, "vertices"),
             reworked: Budget::new(1 << 27, "elements of morph targets, skins and sparse accessors"),
             triangles: Budget::new(1 << 26, "triangles"),
+            strokes: Budget::new(1 << 24, "points and ends of lines, counting every copy"),
             nodes: Budget::new(1 << 22, "nodes and primitives in models"),
             spawned_nodes: Budget::new(1 << 22, "nodes in copies of models"),
         }

@@ -10,8 +10,9 @@ mod open;
 mod polygon;
 mod prefab;
 mod scene_file;
+mod strokes;
 
 pub use assets::{Assets, decode_image, load_image};
 pub use atlas::Atlas;
-pub use open::{Opened, Stage, ViewOptions};
+pub use open::{Legend, Opened, Stage, ViewOptions, fit_mirrors};
 pub use prefab::Prefab;

@@ -5,13 +5,17 @@ use std::sync::Arc;
 
 use tercet_core::glam::{Affine3A, Mat3, Vec3};
 use tercet_core::{
-    Aabb, Blend, Camera, Content, Cull, IntoNode, Material, Mesh, Model, Node, NodeId, Pass, Scene, Texture,
+    Aabb, Blend, Camera, Content, Cull, IntoNode, Material, Mesh, Model, Node, NodeId, Pass, Primitive,
+    Renderable, Scene, Sprite, Texture,
 };
 
 use super::loader::Loader;
+use super::strokes::Strokes;
 use super::{exposure, files};
 use crate::error::Locate;
-use crate::read::model::{CameraData, Coverage, ImageData, Lens, MaterialData, ModelData, NodeData, Source};
+use crate::read::model::{
+    CameraData, Coverage, ImageData, Lens, MaterialData, ModelData, NodeData, Source, Topology,
+};
 use crate::read::placement::Placement;
 use crate::{Error, Result, read};
 
@@ -26,6 +30,8 @@ pub(super) struct Parts {
     /// Each camera's names, of which the last is its number, and its node.
     pub cameras: Vec<(Vec<String>, usize)>,
     pub has_lights: bool,
+    /// Points and ends of lines. They are not instanced, so each copy takes memory.
+    pub strokes: usize,
     bounds: Option<Aabb>,
     /// Keeps the textures shared.
     textures: Vec<Arc<Texture>>,
@@ -41,7 +47,7 @@ impl Prefab {
         Ok(top)
     }
 
-    /// A box around the meshes in the model's own space, if it has any.
+    /// A box around the meshes, points and lines in the model's own space, if it has any.
     pub fn bounds(&self) -> Option<Aabb> {
         self.0.bounds
     }
@@ -82,6 +88,7 @@ impl Loader<'_> {
             Ok(Parts { files: self.visited_since(before), ..parts })
         };
         let parts = self.assets.models.get(path, load)?;
+        self.limits.strokes.spend(parts.strokes)?;
         self.visited().extend_from_slice(&parts.files);
         Ok(Prefab(parts))
     }
@@ -90,19 +97,37 @@ impl Loader<'_> {
         self.limits.nodes.spend(data.nodes.iter().map(|node| node.primitives.len().max(1)).sum())?;
         let mut parts = Parts { textures: self.decode_all(path, &data.images)?, ..Parts::default() };
         let materials: Vec<_> = data.materials.iter().map(|data| material(data, &parts.textures)).collect();
+        let white = Sprite::solid(1.0, 1.0);
         let models = data.primitives.into_iter().map(|primitive| {
-            Ok(Model::new(&Mesh::new(primitive.mesh).at(primitive.place)?, &materials[primitive.material]))
+            let shape = match primitive.topology {
+                Topology::Points => Primitive::Points { size: 2.0 },
+                Topology::Lines => Primitive::Lines { width: 1.0 },
+                Topology::Triangles => {
+                    let mesh = Mesh::new(primitive.mesh).at(primitive.place)?;
+                    return Ok((
+                        Some(mesh.bounds()),
+                        0,
+                        Model::new(&mesh, &materials[primitive.material]).into(),
+                    ));
+                }
+            };
+            let material = &data.materials[primitive.material];
+            let strokes = Strokes::new(shape, &primitive.mesh, material, &white).at(primitive.place)?;
+            Ok((strokes.bounds(), strokes.vertices.len(), Content::from(strokes)))
         });
         let models = models.collect::<Result<Vec<_>>>()?;
 
-        let boxes = data.nodes.iter().flat_map(|node| {
-            models[node.primitives.clone()].iter().map(|model| model.mesh.bounds().transformed(&node.world))
-        });
+        let placed = data
+            .nodes
+            .iter()
+            .flat_map(|node| models[node.primitives.clone()].iter().map(move |model| (node, model)));
+        parts.strokes = placed.clone().fold(0, |sum, (_, (_, strokes, _))| strokes.saturating_add(sum));
+        let boxes = placed.filter_map(|(node, (bounds, ..))| Some(bounds.as_ref()?.transformed(&node.world)));
         parts.bounds = boxes.reduce(Aabb::union);
         let mut slots = Vec::with_capacity(data.nodes.len());
         for (node, light) in data.nodes.iter().zip(exposure::lights(&data.nodes, parts.bounds)) {
             parts.has_lights |= light.is_some();
-            let models = models[node.primitives.clone()].iter().cloned().map(Content::from);
+            let models = models[node.primitives.clone()].iter().map(|(.., content)| content.clone());
             let contents = models.chain(light.map(Content::from)).collect();
             slots.push(parts.push_node(node.parent.map(|parent| slots[parent]), node, contents));
         }
@@ -130,9 +155,9 @@ impl Parts {
     /// Returns the node that children hang from. A node holds one thing, so several get a child each.
     fn push_node(&mut self, parent: Option<usize>, data: &NodeData, mut contents: Vec<Content>) -> usize {
         let only = if contents.len() == 1 { contents.pop() } else { None };
-        let node = only.unwrap_or_default().into_node();
-        let slot = self.push_placed(parent, data.local, data.name.iter().fold(node, IntoNode::named));
-        self.nodes.extend(contents.into_iter().map(|content| (Some(slot), content.into_node())));
+        let named = |content: Content| data.name.iter().fold(content.into_node(), IntoNode::named);
+        let slot = self.push_placed(parent, data.local, named(only.unwrap_or_default()));
+        self.nodes.extend(contents.into_iter().map(|content| (Some(slot), named(content))));
         if let Some(lens) = &data.camera {
             let eye = self.push_placed(Some(slot), unscaling(data.world), camera(lens).into_node());
             let mut names: Vec<_> = [&data.name, &lens.name].into_iter().flatten().cloned().collect();

@@ -32,8 +32,17 @@ pub struct NodeData {
 pub struct PrimitiveData {
     /// Where the file has it, for errors.
     pub place: String,
+    /// Its indices are a list of the topology's shapes.
     pub mesh: MeshData,
+    pub topology: Topology,
     pub material: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Topology {
+    Points,
+    Lines,
+    Triangles,
 }
 
 #[derive(Debug, PartialEq)]

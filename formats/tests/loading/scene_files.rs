@@ -57,6 +57,7 @@ fn contents_and_materials_equal_those_built_in_code() {
             "shiny": {
                 "shading": "phong", "color": [0, 1, 0], "texture": "a.png", "filter": "nearest", "wrap": "clamp",
                 "highlight": {"shininess": 8}, "alpha_test": 0.5, "blend": "add", "cull": "none", "depth": "off",
+                "unsorted": true,
             },
             "own": {"shader": "a.wgsl", "uniforms": {"amount": 1, "tint": [1, 2, 3], "noise": "a.png"}},
         },
@@ -77,7 +78,7 @@ fn contents_and_materials_equal_those_built_in_code() {
     );
     assert_eq!(
         content("frame"),
-        atlas.sprite("hero").unwrap().blend(Blend::Screen).flip_y(true).in_world(true).into()
+        Sprite::new(atlas.frame("hero").unwrap()).blend(Blend::Screen).flip_y(true).in_world(true).into()
     );
     assert_eq!(content("eye"), Camera::orthographic(4.0).clip(-1.0, 1000.0).sees(2).into());
     assert_eq!(content("spot"), Light::spot(Color::WHITE, 0.0, 90_f32.to_radians()).range(5.0).into());
@@ -89,7 +90,8 @@ fn contents_and_materials_equal_those_built_in_code() {
         .alpha_test(0.5)
         .blend(Blend::Add)
         .cull(Cull::None)
-        .depth(Depth::Off);
+        .depth(Depth::Off)
+        .unsorted();
     let own = Pass::shader(&shader).uniform("amount", &[1]).unwrap().uniform("tint", &[1, 2, 3]).unwrap();
     let [first, second] = ["shiny", "own"].map(|name| model(content(name)));
     assert_eq!(first.material.passes(), [shiny]);
@@ -141,6 +143,42 @@ fn the_root_is_as_it_was_after_a_file_and_after_an_error() {
 }
 
 #[test]
+fn a_stage_lists_its_files_even_when_they_were_shared() {
+    let (folder, assets) = (Folder::new(), Assets::new());
+    let (image, model) = (folder.image("a.png", 1, 1), folder.textured_model("a.gltf", "a.png"));
+    let shader = folder.write("a.wgsl", SHADER);
+    let scene = json!({"materials": {"m": {"shader": "a.wgsl"}}, "nodes": [{"model": {"file": "a.gltf"}}]});
+    let files = [model, image, shader, folder.json("scene.json", scene)];
+    let stage = || assets.stage(&files[3], &ViewOptions::default());
+    let stages = [stage().unwrap(), stage().unwrap()];
+    assert!(stages.iter().all(|stage| stage.files() == files));
+
+    folder.write("a.wgsl", "broken");
+    assets.clear();
+    assert!(stage().unwrap_err().files().eq([&files[3], &files[2]]));
+}
+
+#[test]
+fn there_is_history_only_where_a_target_can_see_itself_or_keeps_its_picture() {
+    let folder = Folder::new();
+    let stage = |first_sees: u32, background: Value| {
+        let target = |mask| json!({"size": [1, 1], "viewports": [{"mask": mask}]});
+        let mut scene = json!({
+            "targets": {"a": target(first_sees), "b": target(1)},
+            "materials": {"m": {"passes": [{}, {"texture": "target:b"}]}},
+            "nodes": [{"sprite": {"image": "target:a"}}, {"mask": 2, "mesh": {"shape": "cube", "material": "m"}}],
+        });
+        scene["targets"]["b"]["background"] = background;
+        scene["targets"]["b"]["priority"] = 9.into();
+        Assets::new().stage(folder.json("scene.json", scene), &ViewOptions::default()).unwrap()
+    };
+    assert_eq!([4, 2, 1].map(|mask| stage(mask, json!([0, 0, 0])).has_history), [false, true, true]);
+    let kept = stage(4, Value::Null);
+    assert!(kept.has_history);
+    assert_eq!((kept.legend.target_name(&kept.others[1]), kept.others[1].priority), (Some("b"), 9));
+}
+
+#[test]
 fn faults_name_their_place_and_cause() {
     let (folder, mut root) = (Folder::new(), root());
     folder.write("bad.wgsl", "\u{feff}fn fragment(input: Fragment) -> vec4f {\r\n  return nothing;\r\n}");
@@ -163,12 +201,32 @@ fn faults_name_their_place_and_cause() {
             "",
         ),
         (node(r#""model": {"animation": "run"}"#), "nodes[1]: model: `animation` is not supported", ""),
+        (node(r#""children": [{}, {"clip": true}]"#), "nodes[1].children[1]: clip: with no `rect`", ""),
+        (node(r#""layer": {"opacity": 1}"#), "nodes[1].layer.opacity: unknown field `opacity`", ""),
+        (
+            node(r#""sprite": {}"#),
+            "nodes[1]: sprite: give `image` or `frame`, or for a solid colour `size`",
+            "",
+        ),
+        (material(r#""passes": [{}], "cull": "none""#), "materials.m: with `passes`, every other key", ""),
+        (material(r#""passes": [{"shading": "mirror"}]"#), "materials.m: passes[0]: the key `texture`", ""),
+        (
+            r#"{"viewports": [{"mirror": "x"}]}"#.into(),
+            r#"viewports[0]: mirror: there is no node named "x""#,
+            "",
+        ),
+        (r#"{"targets": {"t": {"cube": {}}}}"#.into(), "targets.t: cube: the key `camera` is missing", ""),
+        (r#"{"msaa": 8}"#.into(), "msaa: expected true or false, or 4 or 1 samples, not 8", ""),
         (material(r#""shading": "pbr""#), "materials.m: `pbr` shading is not supported", ""),
         (material(r#""shader": "bad.wgsl""#), "materials.m: shader: bad.wgsl: line 2, column 10", ""),
         (r#"{"viewports": [{"camera": "x"}]}"#.into(), r#"viewports[0]: there is no camera named "x""#, ""),
         (r#"{"size": [0, 1]}"#.into(), "size: a size of 0×1 is out of range", ""),
         (r#"{} {}"#.into(), "trailing characters at line 1 column 4", ""),
-        (r#"{"nodes": ["#.to_owned() + &r#"{"children": ["#.repeat(10_000), "recursion limit exceeded", ""),
+        (
+            r#"{"nodes": ["#.to_owned() + &r#"{"children": ["#.repeat(10_000),
+            "more than the limit of 4096",
+            "",
+        ),
     ] {
         let error =
             Assets::new().open(folder.write("s.json", text), &mut root, &ViewOptions::default()).unwrap_err();

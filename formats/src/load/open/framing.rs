@@ -6,6 +6,7 @@ use tercet_core::{Aabb, Camera, Color, Content, IntoNode, Light, Model, NodeId, 
 use super::Stage;
 use crate::Result;
 use crate::error::ensure;
+use crate::load::strokes::Strokes;
 
 /// Long enough a lens not to distort.
 const FIELD_OF_VIEW: f32 = 30_f32.to_radians();
@@ -74,6 +75,10 @@ fn outline(scene: &Scene, to_view: Affine3A) -> Result<Vec<Vec3A>> {
                 points.extend(mesh.data().positions.iter().copied().map(place));
             }
             Content::Model(Model { mesh, .. }) => points.extend(corners(mesh.bounds()).map(place)),
+            Content::Custom(custom) => {
+                let vertices = custom.get::<Strokes>().into_iter().flat_map(|strokes| &strokes.vertices);
+                points.extend(vertices.map(|vertex| place(vertex.position)));
+            }
             Content::Sprite(_) => {
                 let in_world = node.bounds().into_iter().flat_map(corners);
                 points.extend(in_world.map(|point| to_view.transform_point3a(point.into())));

@@ -1,6 +1,8 @@
 //! Any supported file as a scene and a target to draw it to.
 
 mod framing;
+mod legend;
+mod mirrors;
 mod sheet;
 mod stage;
 
@@ -9,6 +11,8 @@ use std::path::Path;
 use tercet_core::{Color, Node, RenderTarget, Sprite, Viewport};
 
 pub(super) use self::framing::add_camera;
+pub use self::legend::Legend;
+pub use self::mirrors::fit_mirrors;
 pub use self::stage::{Opened, Stage};
 use super::loader::Loader;
 use super::{exposure, files};
@@ -33,13 +37,17 @@ pub struct ViewOptions {
     pub view: Option<(f32, f32)>,
     /// The colour behind everything.
     pub background: Option<Color>,
+    /// Multisamples the picture, even if the file does not ask for that.
+    pub msaa: bool,
 }
 
 impl ViewOptions {
     /// The picture's target, given what the file would have.
     pub(super) fn target(&self, size: (u32, u32), background: Color) -> Result<RenderTarget> {
         let (width, height) = self.size.unwrap_or(size);
-        Ok(RenderTarget::new(width, height)?.background(self.background.unwrap_or(background)))
+        let mut target = RenderTarget::new(width, height)?.background(self.background.unwrap_or(background));
+        target.set_multisampled(self.msaa);
+        Ok(target)
     }
 }
 

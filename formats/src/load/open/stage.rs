@@ -7,6 +7,8 @@ use std::sync::Arc;
 use tercet_core::glam::Vec2;
 use tercet_core::{NodeId, RenderTarget, Root, Scene, TargetId};
 
+use super::Legend;
+
 /// Keeps the files that a scene uses shared.
 type Held = Vec<Arc<dyn Debug + Send + Sync>>;
 
@@ -22,13 +24,25 @@ pub struct Stage {
     pub picture: RenderTarget,
     /// The targets that serve as textures.
     pub others: Vec<RenderTarget>,
+    /// What the file calls the nodes and targets.
+    pub legend: Legend,
+    /// Whether a frame may depend on those before, as when a target keeps its picture or can see itself.
+    pub has_history: bool,
     pub(in crate::load) files: Vec<PathBuf>,
     held: Held,
 }
 
 impl Stage {
     pub(in crate::load) fn new(picture: RenderTarget) -> Self {
-        Self { scene: Scene::new(), picture, others: Vec::new(), files: Vec::new(), held: Held::new() }
+        Self {
+            scene: Scene::new(),
+            picture,
+            others: Vec::new(),
+            legend: Legend::default(),
+            has_history: false,
+            files: Vec::new(),
+            held: Held::new(),
+        }
     }
 
     /// The main camera: that of the picture's largest viewport with one, or of the first among equals.
@@ -51,7 +65,15 @@ impl Stage {
         let mut targets: Vec<_> = self.others.into_iter().map(|target| root.add_target(target)).collect();
         let target = root.add_target(self.picture);
         targets.push(target);
-        Opened { root, target, targets, previous, _held: self.held }
+        Opened {
+            root,
+            target,
+            legend: self.legend,
+            has_history: self.has_history,
+            targets,
+            previous,
+            _held: self.held,
+        }
     }
 
     pub(in crate::load) fn size(&self) -> Vec2 {
@@ -71,6 +93,10 @@ pub struct Opened<'a> {
     pub root: &'a mut Root,
     /// The picture.
     pub target: TargetId,
+    /// As [`Stage::legend`].
+    pub legend: Legend,
+    /// As [`Stage::has_history`].
+    pub has_history: bool,
     targets: Vec<TargetId>,
     previous: Scene,
     _held: Held,

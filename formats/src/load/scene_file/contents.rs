@@ -1,10 +1,10 @@
 //! What a node holds: its `sprite`, `mesh`, `camera` and `light` keys.
 
-use tercet_core::{Camera, Color, Content, Light, Material, Mesh, Model, Sprite};
+use tercet_core::{Alpha, Camera, Color, Content, Image, Light, Material, Mesh, Model, Sprite};
 
 use super::{Builder, With, required};
 use crate::error::{Locate, ensure};
-use crate::read::scene_file::values::{Real, Rgba, Whole};
+use crate::read::scene_file::values::{Anchor, Real, Rgba, Whole};
 use crate::read::scene_file::{self as file, LightKind, Shape};
 use crate::{Error, Result};
 
@@ -21,21 +21,32 @@ impl Builder<'_> {
     }
 
     fn sprite(&mut self, keys: &file::Sprite) -> Result<Sprite> {
-        let sprite = match (&keys.image, &keys.frame) {
-            (Some(reference), None) => Sprite::new(self.texture(reference)?),
-            (None, Some(name)) => {
+        let sprite = match (&keys.image, &keys.frame, keys.color) {
+            (Some(reference), None, None) => Sprite::new(self.texture(reference)?),
+            (None, Some(name), None) => {
                 let known = self.atlases.iter().flat_map(|atlas| atlas.entries.keys());
                 let entry = self.atlases.iter().find_map(|atlas| atlas.find(name));
                 entry.ok_or_else(|| Error::unknown("frame", name, known))?.sprite()
             }
-            _ => return Err(Error::invalid("give either `image` or `frame`")),
+            (None, None, color) => {
+                ensure!(keys.size.is_some(), "give `image` or `frame`, or for a solid colour `size`");
+                let texel = color.map_or(Color::WHITE, |Rgba(color)| color).to_bytes();
+                let image = Image::new(1, 1, Alpha::Straight, texel.into())?;
+                Sprite::new(&*self.solids.entry(texel).or_insert_with(|| image.into()))
+            }
+            _ => return Err(Error::invalid("give only one of `image`, `frame` and `color`")),
+        };
+        ensure!(keys.size.iter().flatten().all(|side| side.0 >= 0.0), "`size` must not be negative");
+        let sprite = match keys.anchor.unwrap_or(Anchor::At([0.5; 2])) {
+            Anchor::At([x, y]) => sprite.anchor(x, y),
+            Anchor::Frame => sprite,
         };
         Ok(sprite
             .flip_x(keys.flip_x)
             .flip_y(keys.flip_y)
             .mipmaps(keys.mipmaps)
             .in_world(keys.in_world)
-            .with(keys.anchor, |sprite, [Real(x), Real(y)]| sprite.anchor(x, y))
+            .with(keys.size, |sprite, [Real(width), Real(height)]| sprite.sized(width, height))
             .with(keys.filter.map(Into::into), Sprite::filter)
             .with(keys.blend.map(Into::into), Sprite::blend)
             .with(self.material_named(keys.material.as_deref())?, Sprite::material))

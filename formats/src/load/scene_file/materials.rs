@@ -1,8 +1,8 @@
 //! The `materials` key.
 
-use tercet_core::{Color, Filter, Material, Pass, Sampler, Wrap};
+use tercet_core::{Color, Filter, Material, Pass, Sampler, Texture, Wrap};
 
-use super::{Builder, With};
+use super::{Builder, TARGET_PREFIX, With, required};
 use crate::error::{Locate, ensure};
 use crate::load::loader::Loader;
 use crate::read::scene_file::values::{Real, Rgba, Uniform};
@@ -10,9 +10,16 @@ use crate::read::scene_file::{self as file, Shading};
 use crate::{Error, Result};
 
 impl Builder<'_> {
-    pub(super) fn material(&mut self, keys: &file::Material) -> Result<Material> {
+    pub(super) fn material(&mut self, keys: &file::Material, file: &file::Scene) -> Result<Material> {
+        let Some(passes) = &keys.passes else { return self.pass(keys, file).map(Material::new) };
+        let pass = |(index, keys)| self.pass(keys, file).at(format_args!("passes[{index}]"));
+        passes.iter().enumerate().map(pass).collect::<Result<_>>().map(Material::with_passes)
+    }
+
+    fn pass(&mut self, keys: &file::Material, file: &file::Scene) -> Result<Pass> {
         let mut pass = self
-            .shading(keys)?
+            .shading(keys, file)?
+            .with(keys.unsorted.then_some(()), |pass, ()| pass.unsorted())
             .with(keys.color, |pass, Rgba(color)| pass.color(color))
             .with(keys.alpha_test, |pass, Real(cutoff)| pass.alpha_test(cutoff))
             .with(keys.blend.map(Into::into), Pass::blend)
@@ -23,7 +30,7 @@ impl Builder<'_> {
                 pass.highlight(color, keys.shininess.map_or(32.0, |Real(shininess)| shininess))
             });
         let sampler = sampler(keys);
-        if let Some(reference) = &keys.texture {
+        if let Some(reference) = keys.texture.as_ref().filter(|_| !reflects(keys)) {
             pass = pass.texture_with(&self.texture(reference).at("texture")?, sampler);
         }
         for (name, value) in &keys.uniforms {
@@ -35,10 +42,10 @@ impl Builder<'_> {
             };
             pass = set.at(format_args!("uniforms.{name}"))?;
         }
-        Ok(pass.into())
+        Ok(pass)
     }
 
-    fn shading(&mut self, keys: &file::Material) -> Result<Pass> {
+    fn shading(&mut self, keys: &file::Material, file: &file::Scene) -> Result<Pass> {
         if let Some(reference) = &keys.shader {
             ensure!(keys.shading.is_none(), "give `shading` or `shader`, not both");
             let shader = self.loader.follow(self.path, reference, Loader::shader).at("shader")?;
@@ -50,8 +57,36 @@ impl Builder<'_> {
             Some(Shading::Unlit) | None => Ok(Pass::unlit()),
             Some(Shading::Phong) => Ok(Pass::phong()),
             Some(Shading::Pbr) => Err(Error::Unsupported("`pbr` shading".into())),
+            Some(Shading::Mirror) => {
+                let is_mirror =
+                    |target: &file::Target| target.viewports.iter().any(|keys| keys.mirror.is_some());
+                Ok(Pass::mirror(&self.reflection(keys, file, "a `mirror` viewport", is_mirror)?))
+            }
+            Some(Shading::Reflective) => {
+                Ok(Pass::reflective(
+                    &self.reflection(keys, file, "a `cube`", |target| target.cube.is_some())?,
+                ))
+            }
         }
     }
+
+    fn reflection(
+        &mut self,
+        keys: &file::Material,
+        file: &file::Scene,
+        need: &str,
+        suits: impl Fn(&file::Target) -> bool,
+    ) -> Result<Texture> {
+        let reference = required(keys.texture.as_ref(), "texture")?;
+        let texture = self.texture(reference).at("texture")?;
+        let target = reference.strip_prefix(TARGET_PREFIX).and_then(|name| file.targets.get(name));
+        ensure!(target.is_some_and(suits), "with this `shading`, `texture` must be a target that has {need}");
+        Ok(texture)
+    }
+}
+
+fn reflects(keys: &file::Material) -> bool {
+    matches!(keys.shading, Some(Shading::Mirror | Shading::Reflective))
 }
 
 fn sampler(keys: &file::Material) -> Sampler {

@@ -1,24 +1,53 @@
 //! The tree of nodes.
 
-use tercet_core::{Color, IntoNode, Node, NodeId};
+use tercet_core::{Blend, Color, Group, IntoNode, Node, NodeId};
 
 use super::{Builder, With, required};
 use crate::error::{Locate, ensure};
 use crate::load::loader::Loader;
 use crate::load::prefab;
-use crate::read::scene_file as file;
 use crate::read::scene_file::values::{Point, Real, Rgba, Rotation, Scale, Whole};
+use crate::read::scene_file::{self as file, Listed};
 use crate::{Error, Result};
 
 impl Builder<'_> {
-    /// The JSON parser's limit on nesting bounds the recursion.
-    pub(super) fn add_node(&mut self, parent: Option<NodeId>, keys: &file::Node) -> Result<()> {
+    pub(super) fn add_nodes(&mut self, nodes: Vec<Listed>, file: &file::Scene) -> Result<()> {
+        let mut holders = Vec::with_capacity(nodes.len());
+        for Listed { spot, keys } in nodes {
+            self.stage.legend.spots.push(spot);
+            let holder = match self.add_node(spot.parent.map(|parent| holders[parent]), &keys) {
+                Ok(holder) => holder,
+                failure => return failure.map(drop).at(self.stage.legend.path_of_listed(holders.len())),
+            };
+            self.note_screens(holder, &keys, file);
+            self.stage.legend.ends.push(self.stage.scene.len());
+            holders.push(holder);
+        }
+        Ok(())
+    }
+
+    /// Returns the node that has the content, and that the children hang from.
+    fn add_node(&mut self, parent: Option<NodeId>, keys: &file::Node) -> Result<NodeId> {
         let mut contents = self.contents(keys)?;
-        let node = ordered(placed(contents.next().unwrap_or_default().into_node(), keys)?, keys);
-        let id = prefab::add(&mut self.stage.scene, parent, node)?;
-        // A node holds one thing, so any more get a child each.
+        let clip = keys.clip.as_ref().map(|clip_keys| clip(clip_keys, keys)).transpose().at("clip")?;
+        let layer = keys
+            .layer
+            .as_ref()
+            .map(|keys| Group::Layer { blend: keys.blend.map_or(Blend::Alpha, Into::into) });
+        let part = |node: Node| ordered(node, keys).with(keys.name.as_ref(), Node::named);
+        let own = part(contents.next().unwrap_or_default().into_node()).with(clip.or(layer), Node::group);
+
+        // A node holds one thing and makes one group, so any more get a child each.
+        let scene = &mut self.stage.scene;
+        let (top, id) = match layer.filter(|_| clip.is_some()) {
+            Some(layer) => {
+                let top = prefab::add(scene, parent, placed(part(Node::new()).group(layer), keys)?)?;
+                (top, scene.add_child(top, own)?)
+            }
+            None => prefab::add(scene, parent, placed(own, keys)?).map(|id| (id, id))?,
+        };
         for content in contents {
-            self.stage.scene.add_child(id, ordered(content.into_node(), keys))?;
+            scene.add_child(id, part(content.into_node()))?;
         }
 
         let aims = [
@@ -26,7 +55,7 @@ impl Builder<'_> {
             keys.light.as_ref().map(|light| light.look_at),
         ];
         if let Some(Point(aim)) = aims.into_iter().flatten().flatten().next() {
-            self.stage.scene.node_mut(id)?.look_at(aim);
+            scene.node_mut(top)?.look_at(aim);
         }
         if let (Some(name), Some(_)) = (&keys.name, &keys.camera) {
             ensure!(
@@ -37,10 +66,7 @@ impl Builder<'_> {
         if let Some(model) = &keys.model {
             self.add_model(id, model, keys).at("model")?;
         }
-        let mut children = keys.children.iter().enumerate();
-        children.try_for_each(|(index, child)| {
-            self.add_node(Some(id), child).at(format_args!("children[{index}]"))
-        })
+        Ok(id)
     }
 
     fn add_model(&mut self, id: NodeId, model: &file::Model, keys: &file::Node) -> Result<()> {
@@ -62,6 +88,27 @@ impl Builder<'_> {
     }
 }
 
+fn clip(keys: &file::Clip, node: &file::Node) -> Result<Group> {
+    let group = match keys.rect {
+        Some([Real(x), Real(y), Real(width), Real(height)]) => {
+            ensure!(keys.alpha_test.is_none(), "give `rect` or `alpha_test`, not both");
+            ensure!(width >= 0.0 && height >= 0.0, "the width and height in `rect` must not be negative");
+            Group::clip_rect(x, y, width, height)
+        }
+        None => {
+            let has_shape = node.sprite.is_some() != node.mesh.is_some() && node.camera.is_none();
+            ensure!(
+                has_shape,
+                "with no `rect`, the node must hold either a `sprite` or a `mesh`, and no `camera`"
+            );
+            let alpha_threshold = keys.alpha_test.map_or(0.5, |Real(threshold)| threshold);
+            ensure!((0.0..=1.0).contains(&alpha_threshold), "`alpha_test` must be from 0 to 1");
+            Group::ClipShape { alpha_threshold, inverted: false }
+        }
+    };
+    Ok(if keys.inverted { group.inverted() } else { group })
+}
+
 /// Applies the keys that reach all below the node.
 fn placed(node: Node, keys: &file::Node) -> Result<Node> {
     let color = keys.color.map_or(Color::WHITE, |Rgba(color)| color);
@@ -69,7 +116,6 @@ fn placed(node: Node, keys: &file::Node) -> Result<Node> {
     ensure!((0.0..=1.0).contains(&opacity), "`opacity` must be from 0 to 1, not {opacity}");
     Ok(node
         .color(Color { a: color.a * opacity, ..color })
-        .with(keys.name.as_ref(), Node::named)
         .with(keys.visible, Node::visible)
         .with(keys.position, |node, Point(position)| node.at_3d(position))
         .with(keys.rotation, |node, Rotation(rotation)| node.rotated(rotation))

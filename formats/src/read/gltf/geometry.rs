@@ -1,4 +1,4 @@
-//! One primitive's triangles and vertices.
+//! One primitive's indices and vertices.
 
 use std::ops::Range;
 
@@ -11,8 +11,9 @@ use tercet_core::{Color, MeshData};
 
 use super::accessor::Accessor;
 use super::document::{Document, valid};
+use crate::Result;
 use crate::error::{Locate, ensure};
-use crate::{Error, Result};
+use crate::read::model::Topology;
 
 /// Which texture coordinates a material reads, and their transform.
 #[derive(Clone, Copy)]
@@ -26,6 +27,7 @@ pub struct Vertices<'a> {
     pub document: &'a Document<'a>,
     pub primitive: &'a Primitive,
     pub used: Range<usize>,
+    pub topology: Topology,
 }
 
 impl<'a> Vertices<'a> {
@@ -35,11 +37,17 @@ impl<'a> Vertices<'a> {
         primitive: &'a Primitive,
         mapping: Option<Mapping>,
     ) -> Result<Option<(Self, MeshData)>> {
-        let mut vertices = Self { document, primitive, used: 0..0 };
+        let mode = valid(&primitive.mode, "mode")?;
+        let topology = match mode {
+            Mode::Points => Topology::Points,
+            Mode::Lines | Mode::LineLoop | Mode::LineStrip => Topology::Lines,
+            Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan => Topology::Triangles,
+        };
+        let mut vertices = Self { document, primitive, used: 0..0, topology };
         let Some(positions) = vertices.attribute(Semantic::Positions, &[Type::Vec3])? else {
             return Ok(None);
         };
-        let mut indices = vertices.triangles(positions.count)?;
+        let mut indices = vertices.indices(mode, positions.count)?;
         let (Some(&first), Some(&last)) = (indices.iter().min(), indices.iter().max()) else {
             return Ok(None);
         };
@@ -48,12 +56,9 @@ impl<'a> Vertices<'a> {
         vertices.used = first as usize..last as usize + 1;
 
         let normals = vertices.attribute(Semantic::Normals, &[Type::Vec3])?;
-        // Flat shading gives every corner a vertex of its own.
-        document.limits.vertices.spend(vertices.used.len().max(if normals.is_none() {
-            indices.len()
-        } else {
-            0
-        }))?;
+        // Flat shading gives every corner a vertex of its own, as do points and lines.
+        let is_shared = normals.is_some() && topology == Topology::Triangles;
+        document.limits.vertices.spend(vertices.used.len().max(if is_shared { 0 } else { indices.len() }))?;
         let mut mesh = MeshData { indices, ..MeshData::default() };
         mesh.positions = vertices.vectors(&positions).collect();
         mesh.normals = normals.iter().flat_map(|normals| vertices.vectors(normals)).collect();
@@ -91,23 +96,31 @@ impl<'a> Vertices<'a> {
         self.used.clone().map(|index| accessor.floats(index, [0.0; 3]).into())
     }
 
-    /// The indices, as a list of triangles.
-    fn triangles(&self, vertex_count: usize) -> Result<Vec<u32>> {
+    /// The indices, as a list of points, lines or triangles.
+    fn indices(&self, mode: Mode, vertex_count: usize) -> Result<Vec<u32>> {
         let indices =
             self.primitive.indices.map(|index| Accessor::of_integers(self.document, index, Type::Scalar));
         let indices = indices.transpose().at("indices")?;
         let count = indices.as_ref().map_or(vertex_count, |indices| indices.count);
-        let (triangles, corners): (_, fn(usize) -> [usize; 3]) = match valid(&self.primitive.mode, "mode")? {
+        let (shapes, size, corners): (_, _, fn(usize) -> [usize; 3]) = match mode {
+            Mode::Points => (count, 1, |n| [n; 3]),
+            Mode::Lines => {
+                ensure!(count.is_multiple_of(2), "a list of lines cannot have {count} ends");
+                (count / 2, 2, |n| [2 * n, 2 * n + 1, 0])
+            }
+            Mode::LineStrip => (count.saturating_sub(1), 2, |n| [n, n + 1, 0]),
+            Mode::LineLoop => (count, 2, |n| [n, n + 1, 0]),
             Mode::Triangles => {
                 ensure!(count.is_multiple_of(3), "a list of triangles cannot have {count} corners");
-                (count / 3, |n| [3 * n, 3 * n + 1, 3 * n + 2])
+                (count / 3, 3, |n| [3 * n, 3 * n + 1, 3 * n + 2])
             }
-            Mode::TriangleStrip => (count.saturating_sub(2), |n| [n, n + 1 + n % 2, n + 2 - n % 2]),
-            Mode::TriangleFan => (count.saturating_sub(2), |n| [n + 1, n + 2, 0]),
-            mode => return Err(Error::Unsupported(format!("drawing points and lines (mode {mode:?})"))),
+            Mode::TriangleStrip => (count.saturating_sub(2), 3, |n| [n, n + 1 + n % 2, n + 2 - n % 2]),
+            Mode::TriangleFan => (count.saturating_sub(2), 3, |n| [n + 1, n + 2, 0]),
         };
-        self.document.limits.triangles.spend(triangles)?;
-        let corners = (0..triangles).flat_map(corners);
+        self.document.limits.triangles.spend(shapes)?;
+        let corners = (0..shapes).flat_map(|shape| corners(shape).into_iter().take(size));
+        // A loop ends where it began.
+        let corners = corners.map(|corner| if corner == count { 0 } else { corner });
         Ok(match indices {
             Some(indices) => corners.flat_map(|corner| indices.integers(corner)).collect(),
             None => corners.map(|corner| corner as u32).collect(),

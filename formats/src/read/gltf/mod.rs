@@ -70,7 +70,9 @@ impl Reader<'_> {
         self.node_slots[index] = Some(self.model.nodes.len());
         if json.skin.is_some() {
             // Joints alone place a skinned mesh, so it hangs from the model's root.
-            self.model.nodes.extend([node, NodeData { primitives, ..NodeData::default() }]);
+            self.model
+                .nodes
+                .extend([node, NodeData { name: json.name.clone(), primitives, ..NodeData::default() }]);
         } else {
             self.model.nodes.push(NodeData { primitives, ..node });
         }
@@ -100,7 +102,12 @@ impl Reader<'_> {
                         pose::skin(&vertices, joints, world, &mut mesh)?;
                     }
                     let place = format!("meshes[{index}]: primitives[{number}]");
-                    self.model.primitives.push(PrimitiveData { place, mesh, material });
+                    self.model.primitives.push(PrimitiveData {
+                        place,
+                        mesh,
+                        topology: vertices.topology,
+                        material,
+                    });
                     Ok(())
                 };
                 add().at(format_args!("primitives[{number}]"))?;

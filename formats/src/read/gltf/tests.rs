@@ -153,6 +153,16 @@ fn strips_and_fans_become_lists() {
 }
 
 #[test]
+fn points_and_lines_become_lists() {
+    let mut file = File::new();
+    let lists: [&[u32]; 4] = [&[0, 1, 2, 3], &[0, 1, 2, 3], &[0, 1, 1, 2, 2, 3, 3, 0], &[0, 1, 1, 2, 2, 3]];
+    for (mode, indices) in lists.into_iter().enumerate() {
+        file.primitive()["mode"] = mode.into();
+        assert_eq!(file.mesh().indices, indices);
+    }
+}
+
+#[test]
 fn only_the_vertices_that_the_indices_span_are_kept() {
     let mut file = File::new();
     file.primitive()["mode"] = 4.into();
@@ -253,7 +263,6 @@ fn faults_name_their_place_and_cause() {
     for (pointer, value, ending) in [
         ("/extensionsRequired", json!(["EXT_x"]), "the required extension EXT_x is not supported"),
         ("/asset/version", json!("1.0"), "glTF version 1.0 is not supported"),
-        ("/meshes/0/primitives/0/mode", json!(1), "drawing points and lines (mode Lines) is not supported"),
         ("/meshes/0/primitives/0/mode", json!(4), "a list of triangles cannot have 4 corners"),
         ("/nodes/2/children", json!([1]), "nodes[1]: its ancestors form a cycle"),
         ("/nodes/2/children", json!([2]), "nodes[2]: nodes[2]: it is already a child of nodes[1]"),

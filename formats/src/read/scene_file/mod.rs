@@ -1,28 +1,56 @@
 //! The scene file's keys. `docs/scene-file.md` gives their meanings.
 
+mod nesting;
 pub mod values;
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use self::values::{Point, Real, Rgba, Rotation, Scale, Shade, Uniform, Whole, nullable};
-use crate::error::ensure;
+pub use self::nesting::{Listed, Spot};
+use self::values::{
+    Anchor, Msaa, Point, Real, Rgba, Rotation, Scale, Shade, Uniform, Whole, nullable, switch,
+};
+use crate::error::{Locate, ensure};
 use crate::{Error, Result};
 
-pub fn read(bytes: &[u8]) -> Result<Scene> {
+/// The file's keys, with its `nodes` taken out into a list.
+pub fn read(bytes: &[u8]) -> Result<(Scene, Vec<Listed>)> {
     let text = super::text(bytes)?;
     ensure!(text.trim_start().starts_with('{'), "not a scene file: it must be a JSON object");
-    let mut json = serde_json::Deserializer::from_str(&text);
-    let scene = serde_path_to_error::deserialize(&mut json)?;
-    json.end().map_err(Error::invalid)?;
-    Ok(scene)
+    nesting::with_stack_for(&text, || {
+        let mut json = serde_json::Deserializer::from_str(&text);
+        json.disable_recursion_limit();
+        let mut scene: Scene = serde_path_to_error::deserialize(&mut json)?;
+        json.end().map_err(Error::invalid)?;
+        for (name, material) in &mut scene.materials {
+            material.check_passes().at(format_args!("materials.{name}"))?;
+        }
+        let nodes = nesting::flatten(std::mem::take(&mut scene.nodes));
+        Ok((scene, nodes))
+    })
+}
+
+impl Material {
+    /// Those in `passes`, or else its own keys as the only one.
+    pub fn passes(&self) -> &[Self] {
+        self.passes.as_deref().unwrap_or(std::slice::from_ref(self))
+    }
+
+    fn check_passes(&mut self) -> Result<()> {
+        let Some(passes) = self.passes.take() else { return Ok(()) };
+        ensure!(*self == Self::default(), "with `passes`, every other key belongs in a pass");
+        ensure!(!passes.is_empty(), "`passes` is empty");
+        ensure!(passes.iter().all(|pass| pass.passes.is_none()), "a pass cannot have `passes`");
+        self.passes = Some(passes);
+        Ok(())
+    }
 }
 
 /// Declares JSON objects in which every key may be left out, and no other is allowed.
 macro_rules! objects {
     ($($name:ident { $($(#[$attribute:meta])* $key:ident: $type:ty,)* })*) => {$(
-        #[derive(Debug, Default, Deserialize)]
+        #[derive(Debug, Default, PartialEq, Deserialize)]
         #[serde(default, deny_unknown_fields, expecting = "an object")]
         pub struct $name { $($(#[$attribute])* pub $key: $type,)* }
     )*};
@@ -31,7 +59,10 @@ macro_rules! objects {
 objects! {
     Scene {
         size: Option<[Whole<u32>; 2]>,
-        background: Option<Rgba>,
+        #[serde(deserialize_with = "nullable")]
+        background: Option<Option<Rgba>>,
+        msaa: Option<Msaa>,
+        format: Option<Format>,
         ambient: Option<Shade>,
         atlases: Vec<String>,
         materials: BTreeMap<String, Material>,
@@ -41,8 +72,17 @@ objects! {
     }
     Target {
         size: Option<[Whole<u32>; 2]>,
-        background: Option<Rgba>,
+        #[serde(deserialize_with = "nullable")]
+        background: Option<Option<Rgba>>,
+        msaa: Option<Msaa>,
+        format: Option<Format>,
+        priority: Option<Whole<u8>>,
         viewports: Vec<Viewport>,
+        cube: Option<Cube>,
+    }
+    Cube {
+        camera: Option<String>,
+        side: Option<Whole<u32>>,
     }
     Viewport {
         camera: Option<String>,
@@ -50,8 +90,18 @@ objects! {
         z: Option<Whole<i32>>,
         #[serde(deserialize_with = "nullable")]
         background: Option<Option<Rgba>>,
+        mask: Option<Whole<u32>>,
+        overlays: Option<bool>,
+        clear_depth: Option<bool>,
+        design: Option<Design>,
+        mirror: Option<String>,
+    }
+    Design {
+        size: Option<[Real; 2]>,
+        scaling: Option<Scaling>,
     }
     Material {
+        passes: Option<Vec<Material>>,
         shading: Option<Shading>,
         shader: Option<String>,
         uniforms: BTreeMap<String, Uniform>,
@@ -65,6 +115,7 @@ objects! {
         blend: Option<Blend>,
         cull: Option<Cull>,
         depth: Option<Depth>,
+        unsorted: bool,
     }
     Highlight {
         color: Option<Rgba>,
@@ -84,16 +135,30 @@ objects! {
         visible: Option<bool>,
         color: Option<Rgba>,
         opacity: Option<Real>,
+        #[serde(deserialize_with = "switch")]
+        clip: Option<Box<Clip>>,
+        #[serde(deserialize_with = "switch")]
+        layer: Option<Layer>,
         sprite: Option<Sprite>,
         mesh: Option<Mesh>,
         model: Option<Box<Model>>,
         camera: Option<Box<Camera>>,
         light: Option<Box<Light>>,
     }
+    Clip {
+        rect: Option<[Real; 4]>,
+        alpha_test: Option<Real>,
+        inverted: bool,
+    }
+    Layer {
+        blend: Option<Blend>,
+    }
     Sprite {
         image: Option<String>,
         frame: Option<String>,
-        anchor: Option<[Real; 2]>,
+        color: Option<Rgba>,
+        size: Option<[Real; 2]>,
+        anchor: Option<Anchor>,
         flip_x: bool,
         flip_y: bool,
         filter: Option<Filter>,
@@ -148,11 +213,13 @@ macro_rules! words {
     };
 }
 
-words!(Shading: Unlit, Phong, Pbr);
+words!(Shading: Unlit, Phong, Pbr, Mirror, Reflective);
+words!(Format: Rgba8, Rgba16f);
 words!(Shape: Cube, Quad, Sphere);
 words!(LightKind: Directional, Point, Spot);
 words!(Blend: Alpha, Add, Multiply, Screen, Opaque => core);
 words!(Cull: Back, Front, None => core);
 words!(Depth: Off, Test, TestAndWrite => core);
 words!(Filter: Linear, Nearest => core);
+words!(Scaling: Fit, Fill, Stretch, Integer => core);
 words!(Wrap: Repeat, Mirror, Clamp => core);

@@ -1,6 +1,9 @@
 //! The scene file's values that can be written in more than one way.
 
-use serde::de::{Deserialize, Deserializer, Error};
+use std::marker::PhantomData;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, Visitor};
 use serde_json::Value;
 use tercet_core::Color;
 use tercet_core::glam::{Quat, Vec3, Vec4};
@@ -28,6 +31,17 @@ pub struct Scale(pub Vec3);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rotation(pub Quat);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Anchor {
+    At([f32; 2]),
+    /// The one that the atlas gives.
+    Frame,
+}
+
+/// Whether to multisample, which may be written as the number of samples.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Msaa(pub bool);
 
 /// What a shader's uniform or texture is set to.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +75,14 @@ deserialize! {
     Point, "2 or 3 numbers", |value| vector(value, 0.0).map(Self);
     Scale, "1, 2 or 3 numbers", |value| real(value).map(Vec3::splat).or_else(|| vector(value, 1.0)).map(Self);
     Rotation, "degrees, or a quaternion [x, y, z, w] that is not zero", |value| rotation(value).map(Self);
+    Anchor, "2 numbers, or \"frame\"", |value| match value.as_str() {
+        Some("frame") => Some(Self::Frame),
+        _ => reals(value)?.try_into().ok().map(Self::At),
+    };
+    Msaa, "true or false, or 4 or 1 samples", |value| match whole::<u8>(value) {
+        Some(Whole(samples @ (1 | 4))) => Some(Self(samples == 4)),
+        _ => value.as_bool().map(Self),
+    };
     Uniform, "numbers, or the name of a texture", |value| match value {
         Value::String(name) => Some(Self::Texture(name.clone())),
         _ => flattened(value).map(Self::Numbers),
@@ -115,4 +137,33 @@ pub fn nullable<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     from: D,
 ) -> Result<Option<Option<T>>, D::Error> {
     Option::deserialize(from).map(Some)
+}
+
+/// Reads an object that may also be written as `true`, for its defaults, or `false`, for none.
+pub fn switch<'de, T: Default + Deserialize<'de>, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    struct Switch<T>(PhantomData<T>);
+
+    impl<'de, T: Default + Deserialize<'de>> Visitor<'de> for Switch<T> {
+        type Value = Option<T>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("an object, true or false")
+        }
+
+        fn visit_unit<E>(self) -> Result<Self::Value, E> {
+            Ok(None)
+        }
+
+        fn visit_bool<E>(self, is_on: bool) -> Result<Self::Value, E> {
+            Ok(is_on.then(T::default))
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<Self::Value, A::Error> {
+            T::deserialize(MapAccessDeserializer::new(keys)).map(Some)
+        }
+    }
+
+    from.deserialize_any(Switch(PhantomData))
 }

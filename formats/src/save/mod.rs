@@ -1,13 +1,16 @@
-//! PNG output.
+//! Output: pictures, depths, and files that are replaced whole or not at all.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+mod depth;
+mod pending;
+
+use std::path::Path;
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use tercet_core::{Alpha, Image};
 
+pub use self::depth::DepthFormat;
+pub use self::pending::PendingFile;
 use crate::error::Locate;
 use crate::{Error, Result};
 
@@ -26,51 +29,13 @@ pub fn encode_png(image: &Image) -> Result<Vec<u8>> {
 /// A symbolic link is followed, and a pipe or a device such as `/dev/stdout` is written directly.
 pub fn save_png(path: impl AsRef<Path>, image: &Image) -> Result<()> {
     let path = path.as_ref();
-    encode_png(image).and_then(|bytes| write(path, &bytes).map_err(Error::Write)).in_file(path)
-}
-
-fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    match replaceable(path)? {
-        Some((folder, file)) => replace(&folder, &file, bytes),
-        None => File::options().append(true).open(path)?.write_all(bytes),
-    }
-}
-
-/// The folder and the ordinary file, present or not, that a path's links end at.
-fn replaceable(path: &Path) -> io::Result<Option<(PathBuf, PathBuf)>> {
-    match fs::metadata(path) {
-        Ok(found) if !found.is_file() => return Ok(None),
-        // A loop of links ends here.
-        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-        _ => {}
-    }
-    let mut file = std::path::absolute(path)?;
-    loop {
-        let folder = file.parent().unwrap_or(&file).canonicalize()?;
-        // These name open descriptors, whose owners would never see a new file.
-        if folder.starts_with("/proc") || folder.starts_with("/dev/fd") {
-            return Ok(None);
-        }
-        match file.read_link() {
-            Ok(next) => file = folder.join(next),
-            Err(_) => return Ok(Some((folder, file))),
-        }
-    }
-}
-
-fn replace(folder: &Path, file: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Ok(old) = fs::metadata(file) {
-        // Renaming asks only the folder's leave, and would overwrite a protected file.
-        File::options().write(true).open(file)?;
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.as_file_mut().write_all(bytes)?;
-    new.persist(file).map(drop).map_err(|failure| failure.error)
+    PendingFile::new(path, encode_png(image).in_file(path)?)?.commit()
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::load_image;
 
