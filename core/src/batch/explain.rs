@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Batch, Batcher, Batching, Cause};
+use super::{Batch, Batcher, Batching, Cause, Key};
 use crate::queue::{Inspector, Item};
 use crate::render_system::Stencil;
 use crate::scene::{DrawState, Geometry};
@@ -240,6 +240,7 @@ impl Batcher {
             nodes.dedup();
             let reason = match batch.cause {
                 _ if number == 0 => Reason::First,
+                Cause::Unlike if is_rest_of(&self.batches[number - 1], batch) => Reason::Split,
                 Cause::Unlike => Reason::Unlike,
                 Cause::Alone => Reason::Alone,
                 Cause::Mode(draw) => Reason::Mode { draw: draw as usize, mode: self.mode },
@@ -293,6 +294,11 @@ impl Batcher {
     }
 }
 
+/// Whether only the table that holds their pieces keeps two batches apart.
+fn is_rest_of(before: &Batch, batch: &Batch) -> bool {
+    !before.alone && Key { table: batch.key.table, ..before.key } == batch.key
+}
+
 fn label(scene: &Scene, node: u32) -> NodeLabel {
     let id = scene.id(node);
     NodeLabel { id, name: scene.node(id).ok().and_then(|node| node.name()).map(String::from) }
@@ -314,9 +320,11 @@ fn differences(scene: &Scene, before: &Batch, batch: &Batch) -> Vec<Field> {
         || (same_shader && a.pass.maps != b.pass.maps);
     let uniforms = bytemuck::bytes_of(&a.pass.block) != bytemuck::bytes_of(&b.pass.block)
         || (same_shader && a.pass.uniforms != b.pass.uniforms);
+    // Sprites with no material have a program of their own, even beside a material that changes nothing.
+    let only_one_is_stock = both_sprites && a.is_stock != b.is_stock && a.geometry == b.geometry && !uniforms;
     let fields = [
         (Field::Mesh, !both_sprites && a.geometry != b.geometry),
-        (Field::Shader, !same_shader),
+        (Field::Shader, !same_shader || only_one_is_stock),
         (Field::Texture, textures),
         (Field::Uniforms, uniforms),
         (Field::Blend, a.blend != b.blend || (both_sprites && own_a.1 != own_b.1)),
