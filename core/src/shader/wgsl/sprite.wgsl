@@ -226,7 +226,7 @@ fn tercet_fragment(varyings: TercetVaryings) -> @location(0) vec4f {
 #if DATA
     if is_layer {
         output = image(varyings.uv);
-        if all(output == vec4f(0.0)) {
+        if all(output == vec4f(0.0)) || tint.a < 0.5 {
             discard;
         }
         return output;
