@@ -187,9 +187,11 @@ impl Renderer {
     }
 
     /// Target listeners may change a scene between viewports, so each is submitted before the next is recorded.
-    /// The order of the targets then comes from a trial recording that no one hears of.
+    /// The order of the targets, and whose previous pictures must be copied first, then come from a trial
+    /// recording that no one hears of.
     fn render_in_turn(&mut self, stage: &mut Stage, selection: Selection) -> Result<()> {
-        if self.jobs.len() > 1 {
+        let viewports = self.jobs.iter().map(|job| stage.targets.at(job.target).shown_viewports().len());
+        if viewports.sum::<usize>() > 1 {
             let Stage { scenes, targets, is_suspended, .. } = stage;
             let scenes = Scenes { main: scenes.main, others: scenes.others };
             let mut unheard =

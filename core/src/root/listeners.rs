@@ -69,7 +69,7 @@ pub struct ViewportId {
 
 /// Hears of each target and viewport that is drawn. What it changes in a scene shows from then on.
 ///
-/// While a root has one, each viewport goes to the backend by itself, and where there are several targets the
+/// While a root has one, each viewport goes to the backend by itself, and where there are several viewports the
 /// scenes are culled once more to find their order. Masks hide things from a view at no such cost.
 #[allow(unused_variables)]
 pub trait TargetListener {
