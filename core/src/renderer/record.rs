@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::{Renderer, Selection, Stage};
 use crate::batch::Sources;
 use crate::cull::View;
-use crate::encode::{Output, PassSource, Plane};
+use crate::encode::{Output, PassSource};
 use crate::queue::{Filling, GroupControl};
 use crate::render_system::{DepthAttachment, PixelFormat, RenderPass};
 use crate::resident::Form;
@@ -105,33 +105,39 @@ impl Renderer {
 
     /// Fills the target, but for the viewports that this update leaves as they are.
     fn record_background(&mut self, target: &RenderTarget, selection: Selection) -> Result<()> {
-        for plane in planes(target) {
-            self.record_clear(target.texture(), Output::Plane(plane), target.area(), Color::TRANSPARENT)?;
-        }
         let is_partial = target.has_picture && matches!(selection, Selection::Viewport(..));
+        for plane in target.planes() {
+            self.record_clear(target, Output::Plane(plane), target.area(), Color::TRANSPARENT, !is_partial)?;
+        }
         let Some(color) = target.background.filter(|_| !is_partial) else { return Ok(()) };
         let output = Output::Picture(self.settings.debug_view);
-        let mut kept =
-            target.viewports.iter().filter(|viewport| target.has_picture && !viewport.auto_update).peekable();
+        let mut kept = target.kept_areas().peekable();
         if kept.peek().is_none() {
-            return self.record_clear(target.texture(), output, target.area(), color);
+            return self.record_clear(target, output, target.area(), color, true);
         }
-        let areas = kept.fold(vec![target.area()], |areas, viewport| {
-            areas.into_iter().flat_map(|area| without(area, viewport.area(target.area()))).collect()
+        let areas = kept.fold(vec![target.area()], |areas, kept| {
+            areas.into_iter().flat_map(|area| without(area, kept)).collect()
         });
-        areas.into_iter().try_for_each(|area| self.record_clear(target.texture(), output, area, color))
+        areas.into_iter().try_for_each(|area| self.record_clear(target, output, area, color, true))
     }
 
+    /// Depth that viewports hand on must not outlive the picture that it belongs to.
     fn record_clear(
         &mut self,
-        texture: &Texture,
+        target: &RenderTarget,
         output: Output,
         viewport: Rect,
         color: Color,
+        with_depth: bool,
     ) -> Result<()> {
+        let texture = target.texture();
+        let depth = (with_depth && target.keeps_depth())
+            .then(|| self.resident.texture(texture, depth_form(output, true)))
+            .transpose()?
+            .map(|texture| DepthAttachment { texture, clear: true, keep: true });
         let clear = Some(clear_value(texture, output, color));
         let color = self.resident.texture(texture, form(output))?;
-        self.recorded.push(RenderPass { color, depth: None, viewport, clear, draws: 0..0 });
+        self.recorded.push(RenderPass { color, depth, viewport, clear, draws: 0..0 });
         Ok(())
     }
 
@@ -162,7 +168,7 @@ impl Renderer {
                 .in_scope(|| self.batcher.run(&mut sources, stretches, &mut self.list))?;
             for output in [Output::Picture(self.settings.debug_view)]
                 .into_iter()
-                .chain(planes(target).map(Output::Plane))
+                .chain(target.planes().map(Output::Plane))
             {
                 self.record_pass(&shot, scene, layer, output)?;
             }
@@ -212,12 +218,9 @@ impl Renderer {
         }
 
         // Where depth is handed on, every viewport must use the one buffer, whatever it draws.
-        let keep =
-            layer.texture.is_none() && shot.target.viewports.iter().any(|viewport| !viewport.clear_depth);
-        let plane = if let Output::Plane(plane) = output { Some(plane) } else { None };
+        let keep = layer.texture.is_none() && shot.target.keeps_depth();
         let depth = (keep || added.uses_depth || added.uses_stencil).then(|| {
-            let texture =
-                self.resident.texture(texture, Form::Depth { stencil: keep || added.uses_stencil, plane })?;
+            let texture = self.resident.texture(texture, depth_form(output, keep || added.uses_stencil))?;
             Ok::<_, crate::Error>(DepthAttachment {
                 texture,
                 clear: !keep || shot.viewport.clear_depth,
@@ -239,10 +242,8 @@ impl Renderer {
     }
 }
 
-fn planes(target: &RenderTarget) -> impl Iterator<Item = Plane> + use<> {
-    [target.records_depth.then_some(Plane::Depth), target.records_ids.then_some(Plane::Ids)]
-        .into_iter()
-        .flatten()
+fn depth_form(output: Output, stencil: bool) -> Form {
+    Form::Depth { stencil, plane: if let Output::Plane(plane) = output { Some(plane) } else { None } }
 }
 
 fn form(output: Output) -> Form {

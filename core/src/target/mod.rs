@@ -15,6 +15,7 @@ pub use viewport::Viewport;
 
 use std::sync::Arc;
 
+use crate::encode::Plane;
 use crate::render_system::{PixelFormat, Window};
 use crate::resource::{TargetShape, TextureData};
 use crate::{Color, Error, Image, NodeId, Rect, Result, Texture};
@@ -168,6 +169,34 @@ impl RenderTarget {
     pub(crate) fn shown_viewports(&self) -> &[Viewport] {
         const DEFAULT: &[Viewport] = &[Viewport::new()];
         if self.viewports.is_empty() { DEFAULT } else { &self.viewports }
+    }
+
+    /// What it records besides colour.
+    pub(crate) fn planes(&self) -> impl Iterator<Item = Plane> + use<> {
+        [self.records_depth.then_some(Plane::Depth), self.records_ids.then_some(Plane::Ids)]
+            .into_iter()
+            .flatten()
+    }
+
+    /// Whether a viewport tests against the depth that others leave.
+    pub(crate) fn keeps_depth(&self) -> bool {
+        self.viewports.iter().any(|viewport| !viewport.clear_depth)
+    }
+
+    /// The areas of manual viewports, which its background leaves alone. One that lies above an automatic
+    /// viewport is not among them: frame after frame would pile up there.
+    pub(crate) fn kept_areas(&self) -> impl Iterator<Item = Rect> {
+        let placed = || {
+            let all = self.viewports.iter().enumerate();
+            all.map(|(index, viewport)| {
+                (viewport.auto_update, (viewport.z, index), viewport.area(self.area()))
+            })
+        };
+        let is_kept = move |&(is_automatic, order, area): &(bool, (i32, usize), Rect)| {
+            let mut beneath = placed().filter(|other| other.0 && other.1 < order);
+            self.has_picture && !is_automatic && beneath.all(|other| other.2.intersect(area).is_empty())
+        };
+        placed().filter(is_kept).map(|(.., area)| area)
     }
 
     pub(crate) fn viewport_at(&self, index: usize) -> Result<&Viewport> {

@@ -27,7 +27,8 @@ pub struct Viewport {
     /// Whether the queue groups from [`OVERLAY`](crate::queue_group::OVERLAY) up are drawn; by default they are.
     pub overlays: bool,
     /// Whether its target's updates draw it. If not, [`Root::update_viewport`](crate::Root::update_viewport) does,
-    /// over the target's background unless it has its own, and updates leave its area alone.
+    /// over the target's background unless it has its own, and updates leave its area alone unless an
+    /// auto-updated viewport lies beneath it.
     pub auto_update: bool,
     /// Sorts what is transparent from near to far, rather than from far to near.
     pub near_to_far: bool,
