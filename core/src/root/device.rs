@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::{Listeners, Root, Scenes, TargetId};
 use crate::render_system::{DeviceError, OpenRenderSystem, RenderSystem, Window};
 use crate::renderer::{Renderer, Selection, Stage};
-use crate::{Error, Filter, Image, Result, Scene, Sprite, Texture};
+use crate::resident::Form;
+use crate::{Alpha, Error, Filter, Image, RenderTarget, Result, Scene, Sprite, Texture};
 
 impl Root {
     /// Goes on with another backend. Scenes, resources, targets and their pictures are kept, though half-float
@@ -42,10 +43,19 @@ impl Root {
         self.renderer.resident.retain_surfaces(|_| false);
         let renderer = Renderer::new(self.opener.open(self.first_window().as_ref())?);
         self.install(renderer);
-        let drawn = self.drawn_targets();
-        (0..self.targets.len()).for_each(|number| self.targets.at_mut(number).has_picture = false);
-        self.draw(Selection::Lost(&drawn))?;
+        self.redraw_lost_pictures()?;
         attempt(self)
+    }
+
+    /// A target whose camera or scene is gone stays empty.
+    fn redraw_lost_pictures(&mut self) -> Result<()> {
+        let mut drawn = self.drawn_targets();
+        drawn.retain(|&id| {
+            let viewports = self.target(id).map_or(0, |target| target.shown_viewports().len());
+            (0..viewports).all(|viewport| self.view(id, viewport).is_ok())
+        });
+        (0..self.targets.len()).for_each(|number| self.targets.at_mut(number).has_picture = false);
+        self.draw(Selection::Lost(&drawn)).map(drop)
     }
 
     /// A backend that was started with no display is started again for the first window.
@@ -80,17 +90,19 @@ impl Root {
             return Err(Error::Unsupported("windows"));
         }
         let mut renderer = Renderer::new(system);
-        for id in self.drawn_targets() {
-            match self.read_without_recovery::<Image>(id) {
-                Ok(picture) => self.paint(&mut renderer, id, picture)?,
-                Err(Error::Device(DeviceError::Lost)) => break,
-                Err(error) => return Err(error),
-            }
+        let carried = self.drawn_targets().into_iter().try_for_each(|id| self.carry_over(id, &mut renderer));
+        let is_lost = carried == Err(DeviceError::Lost.into());
+        if !is_lost {
+            carried?;
         }
         // A window takes one surface at a time. If the new backend cannot make its own, the old one will again.
         self.renderer.resident.retain_surfaces(|_| false);
         window.map(|window| renderer.resident.surface(&window)).transpose()?;
         self.install(renderer);
+        // The change has been made, so a failure here is not one of the change.
+        if is_lost && let Err(error) = self.redraw_lost_pictures() {
+            tracing::warn!("the pictures of the lost device could not be drawn again: {error}");
+        }
         Ok(())
     }
 
@@ -100,19 +112,36 @@ impl Root {
         self.renderer = renderer;
     }
 
-    /// Gives a target its old picture on a new device.
-    fn paint(&self, renderer: &mut Renderer, id: TargetId, picture: Image) -> Result<()> {
-        let mut scene = Scene::new();
-        scene.add(Sprite::new(Texture::new(picture)).anchor(0.0, 0.0).filter(Filter::Nearest));
-        let mut targets = crate::support::Pool::default();
-        targets.insert(self.target(id)?.blank_twin()?);
-        let scenes = Scenes { main: &mut scene, others: &mut Default::default() };
-        let stage = Stage {
-            scenes,
-            targets: &mut targets,
-            listeners: &mut Listeners::default(),
-            is_suspended: false,
-        };
-        renderer.render(stage, Selection::Automatic).map(drop)
+    /// Gives a target its picture, depths and ids on a new device.
+    fn carry_over(&mut self, id: TargetId, renderer: &mut Renderer) -> Result<()> {
+        let picture = self.read_without_recovery::<Image>(id)?;
+        let target = self.targets.get(id.0).ok_or(Error::StaleTarget)?;
+        paint(renderer, target.blank_twin()?, picture)?;
+
+        let ((width, height), old) = (target.size(), &mut self.renderer.resident);
+        for form in target.planes().map(Form::Plane) {
+            let texture = old.texture(target.texture(), form)?;
+            let mailbox = old.start_read(texture, 4 * width as usize * height as usize)?;
+            let words = Image::new(width, height, Alpha::Premultiplied, old.finish_read(&mailbox)?)?;
+            let relay = RenderTarget::new(width, height)?;
+            paint(renderer, relay.blank_twin()?, words)?;
+            let new = &mut renderer.resident;
+            let (from, to) =
+                (new.texture(relay.texture(), Form::TARGET)?, new.texture(target.texture(), form)?);
+            new.system.copy_texture(from, to)?;
+        }
+        Ok(())
     }
+}
+
+/// Draws a picture to a blank target, byte for byte.
+fn paint(renderer: &mut Renderer, target: RenderTarget, picture: Image) -> Result<()> {
+    let mut scene = Scene::new();
+    scene.add(Sprite::new(Texture::new(picture)).anchor(0.0, 0.0).filter(Filter::Nearest));
+    let mut targets = crate::support::Pool::default();
+    targets.insert(target);
+    let scenes = Scenes { main: &mut scene, others: &mut Default::default() };
+    let stage =
+        Stage { scenes, targets: &mut targets, listeners: &mut Listeners::default(), is_suspended: false };
+    renderer.render(stage, Selection::Automatic).map(drop)
 }
