@@ -5,17 +5,22 @@
 
 mod harness;
 
+mod batching;
 mod blending;
+mod commands;
 mod comparer;
 mod corpus;
 mod culling;
 mod errors;
 mod extremes;
 mod fill_rule;
+mod frames;
+mod groups;
 mod hierarchy;
 mod large_meshes;
 mod lighting;
 mod order;
+mod random_trees;
 mod retained;
 mod shader_inputs;
 mod shader_language;

@@ -160,7 +160,7 @@ fn a_target_is_clear_at_first_and_keeps_its_picture_when_inactive_or_removed() {
         root.scene.add(sprite);
         let screen = root.add_target(RenderTarget::new(4, 4)?);
         let mut pictures = vec![root.read_pixels(source)?, shoot(root, screen)?];
-        root.target_mut(source)?.background = GREEN;
+        root.target_mut(source)?.background = Some(GREEN);
         root.target_mut(source)?.active = false;
         pictures.push(shoot(root, screen)?);
         root.target_mut(source)?.active = true;

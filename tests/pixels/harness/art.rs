@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use tercet::glam::{Vec2, Vec3};
-use tercet::{Alpha, Color, Filter, Image, IntoNode, Mesh, MeshData, Model, Node, Pass, Sprite, Texture};
+use tercet::{Aabb, Alpha, Color, Commands, Content, EngineError, Filter, Image, IntoNode, Material, Mesh};
+use tercet::{MeshData, Model, Node, Pass, Renderable, Shader, Sprite, Texture};
 
 pub const RED: Color = Color::rgb(1.0, 0.0, 0.0);
 pub const GREEN: Color = Color::rgb(0.0, 1.0, 0.0);
@@ -84,4 +85,36 @@ pub fn dome() -> Mesh {
         position.z = 0.25 - position.length_squared();
     }
     Mesh::new(data).unwrap()
+}
+
+/// A white sprite of any size that covers an area of the 2D view, from its bottom left corner.
+pub fn slab([x, y, width, height]: [i32; 4]) -> Node {
+    Sprite::solid(width as f32, height as f32).anchor(0.0, 0.0).at(x as f32, y as f32)
+}
+
+/// A material of a shader of its own, which shows the image's channels in an order such as `gbra`.
+pub fn swizzled(channels: &str) -> Material {
+    let source = format!(
+        "fn fragment(input: Fragment) -> vec4f {{ return image(input.uv).{channels} * input.color; }}"
+    );
+    Pass::shader(&Shader::new(&source).unwrap()).into()
+}
+
+/// A renderable that is never culled.
+pub fn submitting(
+    submit: impl Fn(&mut Commands) -> Result<(), EngineError> + Send + Sync + 'static,
+) -> Content {
+    struct Submitting<F>(F);
+
+    impl<F: Fn(&mut Commands) -> Result<(), EngineError> + Send + Sync + 'static> Renderable for Submitting<F> {
+        fn bounds(&self) -> Option<Aabb> {
+            None
+        }
+
+        fn submit(&self, commands: &mut Commands) -> Result<(), EngineError> {
+            self.0(commands)
+        }
+    }
+
+    Submitting(submit).into()
 }

@@ -9,7 +9,7 @@ use tercet::{Backend, BackendOptions, Batching, Error, Root};
 #[derive(Clone)]
 pub struct Device {
     name: String,
-    options: BackendOptions,
+    pub options: BackendOptions,
     /// Whether batching and culling are off.
     plain: bool,
 }
@@ -30,9 +30,19 @@ impl Device {
         devices.map(|(name, options)| Self { name: name.into(), options, plain: false }).into()
     }
 
+    /// Those whose drivers are there.
+    pub fn present() -> impl Iterator<Item = Self> {
+        Self::all().into_iter().filter(|device| device.run(|_| Ok(())).is_some())
+    }
+
+    /// With batching and culling off.
+    pub fn plain(&self) -> Self {
+        Self { name: format!("{self}-plain"), plain: true, ..self.clone() }
+    }
+
     /// The same device, set up in other ways that must give the same bytes.
     pub fn variations(&self) -> impl Iterator<Item = Self> {
-        let plain = std::iter::once(Self { name: format!("{self}-plain"), plain: true, ..self.clone() });
+        let plain = std::iter::once(self.plain());
         #[cfg(feature = "soft")]
         let plain = plain.chain(self.thread_counts_and_instruction_sets());
         plain

@@ -9,13 +9,14 @@
 pub mod art;
 mod devices;
 pub mod reference;
+mod rig;
 mod shot;
 
-pub use devices::note_skipped;
-pub use shot::Shot;
+pub use devices::{Device, note_skipped};
+pub use rig::Rig;
+pub use shot::{Shot, expect_equal};
 use tercet::{Image, RenderTarget, Result, Root, Scene, TargetId, Tolerance};
 
-use devices::Device;
 use reference::{Margin, Subject};
 
 /// Runs a script that returns any number of pictures.
@@ -75,6 +76,11 @@ pub fn on_each_backend(check: impl Fn(&mut Root) -> Result<()>) {
     for device in Device::all() {
         device.run(&check);
     }
+}
+
+/// Runs a check of logic that no backend has a part in, on the first that starts.
+pub fn on_one_backend(check: impl Fn(&mut Root) -> Result<()>) {
+    Device::all().iter().find_map(|device| device.run(&check));
 }
 
 /// Draws the next frame and reads a target.

@@ -118,6 +118,12 @@ impl Shot {
     }
 }
 
+/// Two pictures have the same bytes. The label goes into the failure, and into the names of its files.
+pub fn expect_equal(label: impl std::fmt::Display, found: &Image, expected: &Image) {
+    let is_same = |found: &Difference| found.is_within(Tolerance::Exact);
+    fail_on([Shot::new(0).compare((&label.to_string(), found), ("expected", expected), is_same)]);
+}
+
 fn fail_on(comparisons: impl IntoIterator<Item = Option<String>>) {
     let failures: Vec<_> = comparisons.into_iter().flatten().collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));

@@ -6,6 +6,7 @@ mod sampling;
 mod world;
 
 pub use flat::{Card, Flat};
+pub use rays::Ray;
 pub use sampling::Texels;
 use tercet::glam::{Vec2, Vec4};
 use tercet::{Blend, Color, RenderTarget, Result, Root};
@@ -88,4 +89,20 @@ pub fn rectangles(list: &[([u32; 4], Color)]) -> impl Fn(Vec2) -> Vec4 {
         });
         covering.fold(Vec4::W, |below, &(_, color)| blended(Blend::Alpha, premultiplied(color), below))
     }
+}
+
+/// A picture of this height, from the colour at each point of the 2D view, where y points up.
+pub fn upwards<C: Into<Vec4>>(height: u32, color_at: impl Fn(Vec2) -> C) -> impl Fn(Vec2) -> Vec4 {
+    move |point| color_at(Vec2::new(point.x, height as f32 - point.y)).into()
+}
+
+/// Whether a point is in a rectangle, given by its lowest corner and size.
+pub fn is_in(area: [i32; 4], point: Vec2) -> bool {
+    let [x, y, width, height] = area.map(|number| number as f32);
+    (x..x + width).contains(&point.x) && (y..y + height).contains(&point.y)
+}
+
+/// The last colour whose condition holds, or black.
+pub fn topmost<const N: usize>(layers: [(bool, Color); N]) -> Color {
+    layers.into_iter().rfind(|layer| layer.0).map_or(Color::BLACK, |layer| layer.1)
 }

@@ -7,9 +7,9 @@ use super::{Object, World, blended, premultiplied, stored};
 
 /// Its parameter is the depth before the camera.
 #[derive(Clone, Copy)]
-struct Ray {
-    origin: Vec3,
-    direction: Vec3,
+pub struct Ray {
+    pub origin: Vec3,
+    pub direction: Vec3,
 }
 
 struct Hit {
@@ -21,7 +21,11 @@ struct Hit {
 
 impl World {
     pub(super) fn cast(&self, point: Vec2) -> Vec4 {
-        let ray = self.ray(point);
+        self.trace(self.ray(point))
+    }
+
+    /// What a ray from anywhere sees.
+    pub fn trace(&self, ray: Ray) -> Vec4 {
         let (mut color, mut nearest) = (stored(premultiplied(self.background)), f32::INFINITY);
         for object in &self.objects {
             for hit in hits(object, ray) {
@@ -40,7 +44,16 @@ impl World {
         color
     }
 
-    fn ray(&self, point: Vec2) -> Ray {
+    /// The depth of the first object that a ray meets, and its place in the list.
+    pub fn nearest(&self, ray: Ray) -> Option<(f32, usize)> {
+        let objects = self.objects.iter().enumerate();
+        let all = objects
+            .flat_map(|(index, object)| hits(object, ray).into_iter().map(move |hit| (hit.depth, index)));
+        all.filter(|hit| hit.0 >= self.camera.near).min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// From the camera through a point of the picture.
+    pub fn ray(&self, point: Vec2) -> Ray {
         let size = Vec2::new(self.size.0 as f32, self.size.1 as f32);
         let from_corner = Vec2::new(point.x, size.y - point.y);
         let in_heights = (from_corner - size / 2.0) / size.y;

@@ -1,0 +1,6 @@
+//! What renderables submit.
+
+mod primitives;
+mod quads;
+mod splitting;
+mod structure;
