@@ -9,6 +9,7 @@
 mod area;
 mod binning;
 mod geometry;
+mod memory;
 mod pass;
 mod pixel;
 mod shader;

@@ -1,5 +1,8 @@
 //! The threads that the core and the backend share.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -11,7 +14,19 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 pub struct Workers {
     threads: usize,
     pool: Arc<OnceLock<Option<ThreadPool>>>,
+    shared: Arc<Activity>,
 }
+
+#[derive(Debug, Default)]
+struct Activity {
+    /// Counts the calls that gave out work.
+    rounds: AtomicUsize,
+    /// The threads that are looking for more.
+    awake: AtomicUsize,
+}
+
+/// How long a thread with nothing to do stays awake. Waking one takes about a quarter of this.
+const LINGER: Duration = Duration::from_micros(200);
 
 impl Workers {
     const MAX_THREADS: usize = 256;
@@ -19,7 +34,7 @@ impl Workers {
     /// That many threads, or one for each core.
     pub fn new(threads: Option<usize>) -> Self {
         let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Self { threads: threads.clamp(1, Self::MAX_THREADS), pool: Arc::default() }
+        Self { threads: threads.clamp(1, Self::MAX_THREADS), pool: Arc::default(), shared: Arc::default() }
     }
 
     /// The number of threads, the caller's included.
@@ -39,15 +54,46 @@ impl Workers {
         let jobs = Mutex::new(jobs);
         let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = |scratch: &mut S| std::iter::from_fn(next).for_each(|job| work(scratch, job));
-        match (!others.is_empty()).then(|| self.pool()).flatten() {
-            Some(pool) => pool.in_place_scope(|scope| {
-                for scratch in others {
-                    scope.spawn(|_| drain(scratch));
-                }
-                drain(own);
-            }),
-            None => drain(own),
+        let Some(pool) = (!others.is_empty()).then(|| self.pool()).flatten() else { return drain(own) };
+        let busy = AtomicUsize::new(others.len());
+        self.shared.rounds.fetch_add(1, Relaxed);
+        pool.in_place_scope(|scope| {
+            for scratch in others {
+                scope.spawn(|_| {
+                    drain(scratch);
+                    busy.fetch_sub(1, Relaxed);
+                    self.keep_awake(pool);
+                });
+            }
+            drain(own);
+            // The last jobs end sooner than a sleeping thread wakes.
+            let waiting_since = Instant::now();
+            while busy.load(Relaxed) > 0 && waiting_since.elapsed() < LINGER {
+                std::thread::yield_now();
+            }
+        });
+    }
+
+    /// Has one more thread look for work for a moment, rather than sleep: a frame's next step is about to come.
+    fn keep_awake(&self, pool: &ThreadPool) {
+        let others = self.threads - 1;
+        if self.shared.awake.fetch_update(Relaxed, Relaxed, |awake| (awake < others).then_some(awake + 1)).is_err() {
+            return;
         }
+        let shared = self.shared.clone();
+        pool.spawn(move || {
+            let (mut round, mut since) = (shared.rounds.load(Relaxed), Instant::now());
+            while since.elapsed() < LINGER {
+                if rayon::yield_now() != Some(rayon::Yield::Executed) {
+                    std::thread::yield_now();
+                }
+                let latest = shared.rounds.load(Relaxed);
+                if std::mem::replace(&mut round, latest) != latest {
+                    since = Instant::now();
+                }
+            }
+            shared.awake.fetch_sub(1, Relaxed);
+        });
     }
 
     /// Does every job: on all threads if `parallel`, otherwise on the caller's.

@@ -80,12 +80,19 @@ pub(crate) enum Run<'a> {
 
 #[derive(Default)]
 struct Bin {
-    /// The draw of the last run, and whether it holds sprites.
-    open: Option<(u32, bool)>,
+    /// The last run's draw plus 1, times two, plus 1 if it holds sprites; 0 before the first.
+    open: u32,
     /// For each run, its draw and how many sprites and triangles come before it.
     starts: Vec<(u32, usize, usize)>,
     sprites: Vec<SpriteQuad>,
     triangles: Vec<Triangle>,
+}
+
+impl Bin {
+    fn open_run(&mut self, run: u32) {
+        self.open = run;
+        self.starts.push((run / 2 - 1, self.sprites.len(), self.triangles.len()));
+    }
 }
 
 #[derive(Default)]
@@ -99,7 +106,7 @@ impl Bins {
         self.columns = grid.columns;
         self.bins.resize_with(self.bins.len().max(grid.tiles()), Bin::default);
         for bin in &mut self.bins[..grid.tiles()] {
-            bin.open = None;
+            bin.open = 0;
             bin.starts.clear();
             bin.sprites.clear();
             bin.triangles.clear();
@@ -108,29 +115,32 @@ impl Bins {
 
     #[inline(always)]
     pub fn add_sprite(&mut self, draw: u32, area: Area, sprite: SpriteQuad) {
-        self.add((draw, true), area, |bin| bin.sprites.push(sprite));
+        self.add(2 * draw + 3, area, |bin| bin.sprites.push(sprite));
     }
 
     #[inline(always)]
     pub fn add_triangle(&mut self, draw: u32, area: Area, triangle: Triangle) {
-        self.add((draw, false), area, |bin| bin.triangles.push(triangle));
+        self.add(2 * draw + 2, area, |bin| bin.triangles.push(triangle));
     }
 
     /// `area` is in the target and not empty.
     #[inline(always)]
-    fn add(&mut self, run: (u32, bool), area: Area, push: impl Fn(&mut Bin)) {
+    fn add(&mut self, run: u32, area: Area, push: impl Fn(&mut Bin)) {
         let span = |first: i32, end: i32, size: i32| {
             first as usize / size as usize..(end - 1) as usize / size as usize + 1
         };
-        let columns = span(area.left, area.right, TILE_WIDTH);
-        for row in span(area.top, area.bottom, TILE_HEIGHT) {
-            for column in columns.clone() {
-                let bin = &mut self.bins[row * self.columns + column];
-                if bin.open != Some(run) {
-                    bin.open = Some(run);
-                    bin.starts.push((run.0, bin.sprites.len(), bin.triangles.len()));
-                }
-                push(bin);
+        let (columns, rows) = (span(area.left, area.right, TILE_WIDTH), span(area.top, area.bottom, TILE_HEIGHT));
+        // One loop rather than two, since each loop's end is a branch that cannot be predicted.
+        let (mut column, mut row) = (columns.start, rows.start);
+        loop {
+            let bin = &mut self.bins[row * self.columns + column];
+            if bin.open != run {
+                bin.open_run(run);
+            }
+            push(bin);
+            (column, row) = std::hint::select_unpredictable(column + 1 == columns.end, (columns.start, row + 1), (column + 1, row));
+            if row == rows.end {
+                break;
             }
         }
     }

@@ -6,6 +6,7 @@
 mod bins;
 mod clip;
 mod plan;
+mod sieve;
 mod sprites;
 mod triangles;
 mod vertices;

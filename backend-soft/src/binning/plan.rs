@@ -7,8 +7,11 @@ use crate::pass::Pass;
 
 /// The most primitives that are binned before tiles are drawn.
 const WAVE: usize = 1 << 20;
+/// The triangles that a sprite counts as. Sprites gain nothing from a long wave, and in a short one their bins
+/// stay in the cache.
+const SPRITE_WEIGHT: usize = 4;
 /// Fewer primitives than this are not worth a job, whose bins every tile must visit.
-const SMALLEST_JOB: usize = 1024;
+const SMALLEST_JOB: usize = 2048;
 /// More jobs than threads even out the load.
 const JOBS_PER_THREAD: usize = 4;
 
@@ -60,8 +63,8 @@ impl Plan {
             meshlets: self.meshlet..meshlets.len(),
         };
         let mut taken = 0;
-        if self.meshlet == 0 && each <= wanted {
-            segment.instances.end = draw.instances.end.min(first + (wanted / each) as u32);
+        if self.meshlet == 0 && (each <= wanted || meshlets.is_empty()) {
+            segment.instances.end = draw.instances.end.min(first + (wanted / each).max(1) as u32);
             taken = segment.instances.len() * each;
         } else {
             while taken < wanted && self.meshlet < meshlets.len() {
@@ -83,7 +86,7 @@ impl Plan {
 
 fn primitives(pass: &Pass, shape: Shape) -> usize {
     match shape {
-        Shape::Sprites => 1,
+        Shape::Sprites => SPRITE_WEIGHT,
         Shape::Mesh(id) => pass.store.geometries[id].triangles.len(),
     }
 }

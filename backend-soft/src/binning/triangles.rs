@@ -7,6 +7,7 @@ use tercet_core::glam::{Vec3, Vec4};
 use tercet_core::render_system::Winding;
 
 use super::clip::{MAX_CORNERS, Polygon};
+use super::sieve::{Points, Sifted};
 use super::vertices::{Projector, scatter};
 use super::{Job, Triangle};
 use crate::area::{Area, Point, signed_area};
@@ -26,6 +27,12 @@ pub(super) struct TriangleBinner<'a> {
     /// The blocks in a vertex.
     stride: usize,
 }
+
+/// Fewer triangles to a copy than this leave too many lanes of the sieve empty.
+const FEWEST_SIFTED: usize = 6;
+
+/// The words of the first block of each lane's vertex.
+type Places = [[u32; LANES]; 4];
 
 /// A triangle's corner: where it is in the target, and where it is stored.
 type Corner = (Point, u32);
@@ -86,26 +93,20 @@ impl<'a> TriangleBinner<'a> {
         // Clipping appends vertices, so these take their room first; it is filled only if a triangle needs it.
         let (first, stride) = (self.job.vertices.end(), self.stride);
         self.job.vertices.take(16 * vectors * stride);
-        let (needs_clipping, mut is_used) = (any_outside.simd_ne(0).any_true(), false);
-        for copy in (0..count).step_by(size) {
-            for corners in triangles {
-                let lane = |corner: usize| (copy + usize::from(corners[corner])) % LANES;
-                let (a, b, c) = (lane(0), lane(1), lane(2));
-                if needs_clipping && outside[a] | outside[b] | outside[c] != 0 {
-                    let planes = outside[a] | outside[b] | outside[c];
-                    if outside[a] & outside[b] & outside[c] == 0 && planes & Projector::INVALID == 0 {
-                        simd.vectorize(
-                            #[inline(always)]
-                            || self.bin_clipped(simd, [a, b, c], planes),
-                        );
+        let mut is_used = false;
+        if any_outside.simd_ne(0).any_true() || triangles.len() < FEWEST_SIFTED {
+            for (copy, corners) in (0..count).step_by(size).flat_map(|copy| triangles.iter().map(move |corners| (copy, corners))) {
+                let lanes @ [a, b, c] = lanes_of(copy, corners);
+                match outside[a] | outside[b] | outside[c] {
+                    0 => is_used |= self.bin_lanes(&places, first, lanes),
+                    planes if outside[a] & outside[b] & outside[c] == 0 && planes & Projector::INVALID == 0 => {
+                        dispatch!(self.pass.level, simd => self.bin_clipped(simd, lanes, planes))
                     }
-                    continue;
+                    _ => {}
                 }
-                let corner = |lane: usize| {
-                    ([places[0][lane] as i32, places[1][lane] as i32], first + (lane * stride) as u32)
-                };
-                is_used |= self.bin_triangle(corner(a), corner(b), corner(c));
             }
+        } else {
+            is_used = self.sift(simd, &places, first, (size, count), triangles);
         }
         if !is_used {
             return self.job.vertices.give_back(first, 16 * vectors * stride);
@@ -122,6 +123,45 @@ impl<'a> TriangleBinner<'a> {
                 scatter(load(simd, self.machine.registers(), varyings, lane), &mut blocks[block..], stride);
             }
         }
+    }
+
+    /// Bins triangles that need no clipping, and returns whether any may cover a sample.
+    #[inline(always)]
+    fn sift<S: Simd>(&mut self, simd: S, places: &Places, first: u32, (size, count): (usize, usize), triangles: &[[u8; 3]]) -> bool {
+        let mut points: Points = [0; LANES];
+        for (point, (&x, &y)) in points[..count].iter_mut().zip(places[0].iter().zip(&places[1])) {
+            *point = u64::from(x) | u64::from(y) << 32;
+        }
+        let (state, stride, draw) = (self.pipeline.state, self.stride, self.draw);
+        let is_front = |clockwise: bool| clockwise == (state.front == Winding::Clockwise);
+        let drawn = [false, true].map(|clockwise| state.cull != if is_front(clockwise) { Cull::Front } else { Cull::Back });
+        let mut is_used = false;
+        for copy in (0..count).step_by(size) {
+            for triangles in triangles.chunks(16) {
+                let sifted = Sifted::new(simd, &points, copy, triangles, drawn, (self.scissor, self.pass.samples));
+                let mut left = sifted.kept;
+                is_used |= left != 0;
+                while left != 0 {
+                    let lane = left.trailing_zeros() as usize;
+                    left &= left - 1;
+                    let lanes = lanes_of(copy, &triangles[lane]);
+                    if sifted.wide >> lane & 1 != 0 {
+                        self.bin_lanes(places, first, lanes);
+                        continue;
+                    }
+                    let ([a, b, c], clockwise) = (lanes.map(|lane| first + (lane * stride) as u32), sifted.clockwise >> lane & 1 != 0);
+                    let triangle = Triangle::new(if clockwise { [a, b, c] } else { [a, c, b] }, is_front(clockwise));
+                    self.job.bins.add_triangle(draw, sifted.area(lane), triangle);
+                }
+            }
+        }
+        is_used
+    }
+
+    /// Bins the triangle of three lanes, whose vertices are stored from `first`.
+    fn bin_lanes(&mut self, places: &Places, first: u32, [a, b, c]: [usize; 3]) -> bool {
+        let corner = |lane: usize| ([places[0][lane] as i32, places[1][lane] as i32], first + (lane * self.stride) as u32);
+        self.bin_triangle(corner(a), corner(b), corner(c))
     }
 
     /// Returns whether the triangle may cover a sample.
@@ -189,6 +229,11 @@ impl<'a> TriangleBinner<'a> {
             left.copy_within(tip + 1..len, tip);
         }
     }
+}
+
+#[inline(always)]
+fn lanes_of(copy: usize, &[a, b, c]: &[u8; 3]) -> [usize; 3] {
+    [(copy + usize::from(a)) % LANES, (copy + usize::from(b)) % LANES, (copy + usize::from(c)) % LANES]
 }
 
 /// Sixteen lanes of up to four registers.

@@ -5,6 +5,7 @@ use fearless_simd::{f32x16, i32x16, u32x16};
 
 use super::Triangle;
 use crate::area::{Area, GUARD_BAND, PIXEL};
+use crate::memory::prefer_huge_pages;
 
 /// Four words of a vertex. The first of a vertex's blocks holds x and y in subpixels, then the bits of its depth
 /// and of 1 / w; the others hold its varyings.
@@ -29,6 +30,23 @@ impl Vertices {
         [self.blocks[a], self.blocks[b], self.blocks[c]]
     }
 
+    /// For each corner of the first 16 triangles, x, y and the bits of depth. Spare lanes repeat the last triangle.
+    #[inline(always)]
+    pub fn gather_places<S: Simd>(&self, simd: S, triangles: &[Triangle]) -> [[i32x16<S>; 3]; 3] {
+        let mut rows = [[[0; 4]; 16]; 3];
+        for lane in 0..16 {
+            [rows[0][lane], rows[1][lane], rows[2][lane]] = self.places(triangles[lane.min(triangles.len() - 1)]);
+        }
+        let mut corners = [[i32x16::splat(simd, 0); 3]; 3];
+        for (corner, rows) in corners.iter_mut().zip(rows) {
+            let [a, b, c, d]: [[i32; 16]; 4] = bytemuck::cast(rows);
+            let (low, high) = (i32x16::simd_from(simd, a).deinterleave(b), i32x16::simd_from(simd, c).deinterleave(d));
+            let (x, z) = low.0.deinterleave(high.0);
+            *corner = [x, low.1.unzip_low(high.1), z];
+        }
+        corners
+    }
+
     /// The index that the next block will have.
     pub fn end(&self) -> u32 {
         self.used as u32
@@ -38,9 +56,18 @@ impl Vertices {
     pub fn take(&mut self, blocks: usize) -> &mut [Block] {
         self.used += blocks;
         if self.blocks.len() < self.used {
-            self.blocks.resize(self.used, [0; 4]);
+            self.grow();
         }
         &mut self.blocks[self.used - blocks..self.used]
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        if self.blocks.capacity() < self.used {
+            self.blocks.reserve(self.used - self.blocks.len());
+            prefer_huge_pages(&mut self.blocks);
+        }
+        self.blocks.resize(self.used, [0; 4]);
     }
 
     /// Undoes the taking of the `blocks` from `first`, unless more have been taken since.

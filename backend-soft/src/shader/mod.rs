@@ -44,7 +44,7 @@ pub(crate) enum VertexInput {
 /// What the fragment stage can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FragmentInput {
-    /// A component of `@builtin(position)`.
+    /// x or y of `@builtin(position)`, which is all of it that the engine's programs read.
     Position(u32),
     FrontFacing,
     /// One of the scalars that the vertex stage writes after its position.
@@ -88,7 +88,7 @@ pub(crate) fn compile(program: &Program) -> DeviceResult<Shaders> {
     varyings.sort_by_key(|location| location.flat);
     let smooth = varyings.partition_point(|location| !location.flat);
     let fragment = fragment.with_inputs(|port| match port {
-        Port::Position(component) => Some(FragmentInput::Position(component)),
+        Port::Position(axis) => (axis < 2).then_some(FragmentInput::Position(axis)),
         Port::FrontFacing => Some(FragmentInput::FrontFacing),
         _ => Some(FragmentInput::Varying(varyings.iter().position(|&v| Some(v) == port.location())? as u32)),
     })?;

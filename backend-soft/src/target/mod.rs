@@ -64,8 +64,3 @@ impl Target {
         self.desc.samples as usize * pixel::words(self.format)
     }
 }
-
-/// Zeros, which take neither time nor memory until they are touched.
-pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: usize) -> DeviceResult<Vec<T>> {
-    bytemuck::allocation::try_zeroed_vec(length).map_err(|()| DeviceError::OutOfMemory)
-}

@@ -8,7 +8,7 @@ mod fetch;
 mod filter;
 mod sample;
 
-pub(crate) use fetch::{fetch, fetch_pairs};
+pub(crate) use fetch::{Squares, fetch};
 pub(crate) use filter::bilinear;
 pub(crate) use sample::{Plan, Sampling};
 
@@ -16,7 +16,7 @@ use std::ops::{Add, Shl, Shr, Sub};
 
 use tercet_core::render_system::{DeviceError, DeviceResult, PixelFormat, Rect, TextureDesc, TextureKind};
 
-use crate::target::zeroed;
+use crate::memory::zeroed;
 
 /// The texels before and after the levels, which let kernels read whole vectors across an edge.
 const MARGIN: u32 = 32;

@@ -24,14 +24,19 @@ pub(super) struct Edges<S: Simd, const N: usize, const SAMPLES: usize> {
 }
 
 impl<S: Simd, const N: usize, const SAMPLES: usize> Edges<S, N, SAMPLES> {
+    /// Edges that every sample is inside.
+    #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        Self { values: [i32x16::splat(simd, 0); N], steps: [[0; 2]; N], samples: [[0; SAMPLES]; N], covers_all: true }
+    }
+
     /// Starts at the top left of `area`, which is no larger than a tile. `None` if it lies wholly outside.
     ///
     /// The corners go clockwise as displayed. A sample exactly on a top or left side is inside.
     #[inline(always)]
     pub fn new(simd: S, corners: &[Point; N], area: Area, lanes: &LaneOrder) -> Option<Self> {
         let (columns, rows) = (i32x16::simd_from(simd, lanes[0]), i32x16::simd_from(simd, lanes[1]));
-        let mut edges =
-            Self { values: [columns; N], steps: [[0; 2]; N], samples: [[0; SAMPLES]; N], covers_all: true };
+        let mut edges = Self::none(simd);
         let mut misses = false;
         for side in 0..N {
             let (from, to) = (corners[side], corners[(side + 1) % N]);

@@ -6,132 +6,162 @@ use fearless_simd::{f32x16, i32x16, u8x64, u32x4, u32x16};
 
 use super::Canvas;
 use super::triangles::{Quad, Waiting};
-use crate::area::{PIXEL, center};
-use crate::binning::Block;
+use crate::area::{Area, PIXEL, SUBPIXEL_BITS, center};
+use crate::binning::{Block, Job};
 use crate::shader::{FragmentInput, LANES, Register, Shaders};
+use crate::simd::step;
 
 /// The vectors in a run of the shader.
 const VECTORS: usize = LANES / 16;
+/// More scalar varyings than the engine's programs have.
+const MAX_VARYINGS: usize = 64;
 
-/// For each corner, its blocks in the triangle of each of four quads.
-type Corners<'a> = [[&'a [Block]; 4]; 3];
+/// The register of each input that the shader reads.
+pub(super) struct Inputs {
+    varyings: [u16; MAX_VARYINGS],
+    count: usize,
+    smooth: usize,
+    position: [Option<usize>; 2],
+    front: Option<usize>,
+}
 
-#[inline(always)]
-pub(super) fn interpolate<S: Simd>(
-    simd: S,
-    canvas: &mut Canvas,
-    shaders: &Shaders,
-    waiting: &[Waiting],
-    quads: &[Quad],
-) {
-    let stride = shaders.vertex.outputs.len().div_ceil(4);
-    let (origin, registers) = (canvas.tile.whole, canvas.machine.registers());
-    for (vector, quads) in quads.as_chunks::<4>().0.iter().enumerate() {
-        let (mut corners, mut fronts, mut places): (Corners, _, _) =
-            (Default::default(), [0; 4], [[0; 4]; 2]);
-        let is_one_triangle = quads.iter().all(|quad| quad.triangle == quads[0].triangle);
-        for (index, quad) in quads.iter().enumerate() {
-            let (x, y) = quad.corner();
-            (places[0][index], places[1][index]) = (x as u32, y as u32);
-            if index == 0 || !is_one_triangle {
-                let Waiting { triangle, job, .. } = waiting[quad.triangle as usize];
-                let blocks = &canvas.jobs[job as usize].vertices.blocks;
-                for (corner, first) in corners.iter_mut().zip(triangle.corners()) {
-                    corner[index] = &blocks[first..first + stride];
-                }
-                fronts[index..].fill(if triangle.is_front() { u32::MAX } else { 0 });
+impl Inputs {
+    pub fn of(shaders: &Shaders) -> Self {
+        let count = shaders.vertex.outputs.len() - 4;
+        let mut inputs = Self { varyings: [0; MAX_VARYINGS], count, smooth: shaders.smooth, position: [None; 2], front: None };
+        for &(input, register) in &shaders.fragment.inputs {
+            match input {
+                FragmentInput::Varying(varying) => inputs.varyings[varying as usize] = register as u16,
+                FragmentInput::Position(axis) => inputs.position[axis as usize] = Some(register),
+                FragmentInput::FrontFacing => inputs.front = Some(register),
             }
         }
-        let x = (per_quad(simd, places[0]).bitcast::<i32x16<S>>()
-            + i32x16::block_splat([0, 1, 0, 1].simd_into(simd)))
-            * PIXEL;
-        let y = (per_quad(simd, places[1]).bitcast::<i32x16<S>>()
-            + i32x16::block_splat([0, 0, 1, 1].simd_into(simd)))
-            * PIXEL;
-        let lanes = Lanes { simd, corners, fronts, x: x + center(origin.left), y: y + center(origin.top) };
-        match is_one_triangle {
-            true => lanes.fill::<true>(shaders, registers, vector % VECTORS),
-            false => lanes.fill::<false>(shaders, registers, vector % VECTORS),
-        }
+        inputs
     }
 }
 
-struct Lanes<'a, S: Simd> {
+#[inline(always)]
+pub(super) fn interpolate<S: Simd>(simd: S, canvas: &mut Canvas, inputs: &Inputs, waiting: &[Waiting], quads: &[Quad]) {
+    let source = Source { jobs: canvas.jobs, waiting, stride: 1 + inputs.count.div_ceil(4) };
+    let mut filler = Filler { simd, weights: [[f32x16::splat(simd, 0.0); 2]; VECTORS], inputs, origin: canvas.tile.whole, registers: canvas.machine.registers() };
+    let vectors = &quads.as_chunks::<4>().0[..(quads.len() / 4).min(VECTORS)];
+    let mut first = 0;
+    while let Some([a, b, c, d]) = vectors.get(first) {
+        // Where one triangle has several vectors in a row, its vertices are spread over the lanes only once.
+        let is_of_it = |quads: &&[Quad; 4]| quads.iter().fold(0, |others, quad| others | (quad.triangle ^ a.triangle)) == 0;
+        let has_two = vectors.get(first + 1).is_some_and(|next| next[3].triangle == a.triangle);
+        let run = if has_two { vectors[first..].iter().take_while(is_of_it).count() } else { 0 };
+        if run > 0 {
+            filler.fill::<1>([source.corners(a)], first, &vectors[first..first + run]);
+        } else {
+            let corners = [source.corners(a), source.corners(b), source.corners(c), source.corners(d)];
+            filler.fill::<4>(corners, first, &vectors[first..first + 1]);
+        }
+        first += run.max(1);
+    }
+}
+
+struct Source<'a> {
+    jobs: &'a [Job],
+    waiting: &'a [Waiting],
+    /// The blocks in a vertex.
+    stride: usize,
+}
+
+/// The blocks of a triangle's vertices, and whether it faces the front.
+type Corners<'a> = ([&'a [Block]; 3], bool);
+
+impl<'a> Source<'a> {
+    #[inline(always)]
+    fn corners(&self, quad: &Quad) -> Corners<'a> {
+        let Waiting { triangle, job, .. } = self.waiting[quad.triangle as usize];
+        let (blocks, [a, b, c]) = (&self.jobs[job as usize].vertices.blocks, triangle.corners());
+        ([&blocks[a..a + self.stride], &blocks[b..b + self.stride], &blocks[c..c + self.stride]], triangle.is_front())
+    }
+}
+
+struct Filler<'a, S: Simd> {
     simd: S,
-    corners: Corners<'a>,
-    fronts: [u32; 4],
-    /// Pixel centres, in subpixels.
-    x: i32x16<S>,
-    y: i32x16<S>,
+    /// Of the second and third corners, for each vector of a triangle's run.
+    weights: [[f32x16<S>; 2]; VECTORS],
+    inputs: &'a Inputs,
+    origin: Area,
+    registers: &'a mut [Register],
 }
 
-impl<S: Simd> Lanes<'_, S> {
-    /// With `ONE`, all quads are of the first one's triangle.
+impl<S: Simd> Filler<'_, S> {
+    /// Fills some vectors from `first` on: any number of one triangle, or one of four.
     #[inline(always)]
-    fn fill<const ONE: bool>(&self, shaders: &Shaders, registers: &mut [Register], vector: usize) {
-        let places = self.load::<ONE>(0);
-        let mut offsets = [[f32x16::splat(self.simd, 0.0); 2]; 3];
-        for (offset, &place) in offsets.iter_mut().zip(&places) {
-            let (x, y): (i32x16<S>, i32x16<S>) = (word(place, 0).bitcast(), word(place, 1).bitcast());
-            *offset = [(x - self.x).to_float(), (y - self.y).to_float()];
+    fn fill<const TRIANGLES: usize>(&mut self, corners: [Corners; TRIANGLES], first: usize, vectors: &[[Quad; 4]]) {
+        let (simd, Inputs { varyings, count, smooth, position, front }) = (self.simd, self.inputs);
+        let length = if TRIANGLES == 1 { vectors.len().min(VECTORS) } else { 1 };
+        let places = [load(simd, &corners, 0, 0), load(simd, &corners, 1, 0), load(simd, &corners, 2, 0)];
+        for (index, quads) in vectors[..length].iter().enumerate() {
+            let at = per_quad(simd, [quads[0].word(), quads[1].word(), quads[2].word(), quads[3].word()]).cast_signed();
+            let x = (((at & 0xff) + i32x16::block_splat([0, 1, 0, 1].simd_into(simd))) << SUBPIXEL_BITS) + center(self.origin.left);
+            let y = (at & 0xff00) + i32x16::block_splat([0, 0, PIXEL, PIXEL].simd_into(simd)) + center(self.origin.top);
+            self.weights[index] = weigh(places, x, y);
+            for (register, subpixels) in position.iter().zip([x, y]) {
+                if let &Some(register) = register {
+                    self.store(register, first + index, subpixels.to_float::<f32x16<S>>() * (1.0 / PIXEL as f32));
+                }
+            }
+            if let &Some(register) = front {
+                let is_front = |quad: usize| -i32::from(corners[quad % TRIANGLES].1) as u32;
+                self.store(register, first + index, per_quad(simd, [is_front(0), is_front(1), is_front(2), is_front(3)]).bitcast());
+            }
         }
-        // Each corner's weight is the area that the pixel makes with the other two, over the corner's w.
+
+        for (block, registers) in varyings[..*count].chunks(4).enumerate() {
+            let (own, smooth) = (load(simd, &corners, 0, 1 + block), smooth.saturating_sub(4 * block));
+            let (mut to_b, mut to_c) = (own, own);
+            if smooth > 0 {
+                (to_b, to_c) = (load(simd, &corners, 1, 1 + block) - own, load(simd, &corners, 2, 1 + block) - own);
+            }
+            for index in 0..4 {
+                let Some(&register) = registers.get(index) else { break };
+                let (own, to_b, to_c) = (word(own, index), word(to_b, index), word(to_c, index));
+                for vector in 0..length {
+                    let [b, c] = self.weights[vector];
+                    self.store(register.into(), first + vector, if index < smooth { own + to_b * b + to_c * c } else { own });
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store(&mut self, register: usize, vector: usize, value: f32x16<S>) {
+        self.registers[register].0.as_chunks_mut().0[vector % VECTORS] = *value.bitcast::<u32x16<S>>();
+    }
+}
+
+/// The weights of the second and third corners at some pixel centres. Each corner's is the area that the pixel
+/// makes with the other two, over the corner's w.
+#[inline(always)]
+fn weigh<S: Simd>(places: [f32x16<S>; 3], x: i32x16<S>, y: i32x16<S>) -> [f32x16<S>; 2] {
+    step!(x.simd, {
+        let mut offsets = [[places[0]; 2]; 3];
+        for (offset, place) in offsets.iter_mut().zip(places) {
+            let (own_x, own_y): (i32x16<S>, i32x16<S>) = (word(place, 0).bitcast(), word(place, 1).bitcast());
+            *offset = [(own_x - x).to_float(), (own_y - y).to_float()];
+        }
         let [[ax, ay], [bx, by], [cx, cy]] = offsets;
-        let areas = [bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx];
-        let (a, b, c) =
-            (areas[0] * word(places[0], 3), areas[1] * word(places[1], 3), areas[2] * word(places[2], 3));
+        let a = (bx * cy - by * cx) * word(places[0], 3);
+        let (b, c) = ((cx * ay - cy * ax) * word(places[1], 3), (ax * by - ay * bx) * word(places[2], 3));
         let scale = 1.0 / (a + b + c);
-        let (weight_b, weight_c) = (b * scale, c * scale);
+        [b * scale, c * scale]
+    })
+}
 
-        let (mut loaded, mut values) = (0, places);
-        for (input, register) in &shaders.fragment.inputs {
-            let value = match *input {
-                FragmentInput::Varying(varying) => {
-                    let (block, index) = (1 + varying as usize / 4, varying as usize % 4);
-                    if block != loaded {
-                        (loaded, values) = (block, self.load::<ONE>(block));
-                    }
-                    let first = word(values[0], index);
-                    match (varying as usize) < shaders.smooth {
-                        true => {
-                            first
-                                + (word(values[1], index) - first) * weight_b
-                                + (word(values[2], index) - first) * weight_c
-                        }
-                        false => first,
-                    }
-                }
-                FragmentInput::FrontFacing => per_quad(self.simd, self.fronts).bitcast(),
-                FragmentInput::Position(0) => self.x.to_float::<f32x16<S>>() * (1.0 / PIXEL as f32),
-                FragmentInput::Position(1) => self.y.to_float::<f32x16<S>>() * (1.0 / PIXEL as f32),
-                FragmentInput::Position(component) => {
-                    let index = component as usize % 4;
-                    let sum = areas[0] * word(places[0], index)
-                        + areas[1] * word(places[1], index)
-                        + areas[2] * word(places[2], index);
-                    sum / (areas[0] + areas[1] + areas[2])
-                }
-            };
-            value.bitcast::<u32x16<S>>().store_slice(&mut registers[*register].0[16 * vector..][..16]);
-        }
+/// One block of one corner. Each quad's lanes hold the block of that quad's triangle.
+#[inline(always)]
+fn load<S: Simd, const TRIANGLES: usize>(simd: S, corners: &[Corners; TRIANGLES], corner: usize, block: usize) -> f32x16<S> {
+    let first = u32x4::simd_from(simd, corners[0].0[corner][block]);
+    if TRIANGLES == 1 {
+        return u32x16::block_splat(first).bitcast();
     }
-
-    /// One block of each corner. Each quad's lanes hold the block of that quad's triangle.
-    #[inline(always)]
-    fn load<const ONE: bool>(&self, block: usize) -> [f32x16<S>; 3] {
-        let mut vectors = [f32x16::splat(self.simd, 0.0); 3];
-        for (vector, quads) in vectors.iter_mut().zip(&self.corners) {
-            let first = u32x4::simd_from(self.simd, quads[0][block]);
-            *vector = match ONE {
-                true => u32x16::block_splat(first).bitcast(),
-                false => {
-                    let third = u32x4::simd_from(self.simd, quads[2][block]);
-                    first.combine(quads[1][block]).combine(third.combine(quads[3][block])).bitcast()
-                }
-            };
-        }
-        vectors
-    }
+    let other = |quad: usize| corners[quad % TRIANGLES].0[corner][block];
+    first.combine(other(1)).combine(u32x4::simd_from(simd, other(2)).combine(other(3))).bitcast()
 }
 
 /// For each word of a block, the bytes that copy it to all four lanes of its quad.
@@ -146,7 +176,7 @@ const WORDS: [[u8; 64]; 4] = {
 
 #[inline(always)]
 fn word<S: Simd>(blocks: f32x16<S>, index: usize) -> f32x16<S> {
-    blocks.swizzle_dyn_within_blocks(u8x64::simd_from(blocks.simd, WORDS[index]))
+    step!(blocks.simd, blocks.swizzle_dyn_within_blocks(u8x64::simd_from(blocks.simd, WORDS[index])))
 }
 
 #[inline(always)]

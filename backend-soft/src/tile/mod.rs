@@ -8,6 +8,7 @@ mod edges;
 mod fragments;
 mod lanes;
 mod output;
+mod small;
 mod sprites;
 mod triangles;
 mod walk;

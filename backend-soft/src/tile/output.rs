@@ -8,7 +8,7 @@ use tercet_core::render_system::PixelFormat;
 use super::Canvas;
 use super::blend::{blend, blend_floats};
 use super::fragments::per_quad;
-use super::lanes::{BLOCKS, Quads, Shape};
+use super::lanes::{Quads, Shape};
 use super::triangles::Quad;
 use crate::pass::Pipeline;
 use crate::pixel::{pack_bytes, pack_halves, unpack_halves};
@@ -28,9 +28,9 @@ pub(super) fn discard<const SAMPLES: usize>(
     }
     let blocks = canvas.buffers.depth.get::<SAMPLES>();
     for (quad, depths) in quads.iter_mut().zip(depths.as_chunks::<SAMPLES>().0) {
-        let place = usize::from(quad.place);
-        for (sample, (stored, depths)) in blocks[place / 4 % BLOCKS].iter_mut().zip(depths).enumerate() {
-            for (pixel, (stored, &depth)) in stored.0[4 * (place % 4)..].iter_mut().zip(depths).enumerate() {
+        let (block, within) = quad.place();
+        for (sample, (stored, depths)) in blocks[block].iter_mut().zip(depths).enumerate() {
+            for (pixel, (stored, &depth)) in stored.0[4 * within..].iter_mut().zip(depths).enumerate() {
                 let bit = 4 * sample + pixel;
                 let passes = (quad.mask >> bit & 1 != 0) & (depth <= *stored);
                 *stored = if passes { depth } else { *stored };
@@ -102,23 +102,19 @@ fn update<S: Simd, const SAMPLES: usize, const WORDS: usize>(
     mix: impl Fn([u32x16<S>; WORDS]) -> [u32x16<S>; WORDS],
 ) {
     let samples = &mut planes.as_chunks_mut::<WORDS>().0[..SAMPLES];
-    let mut shape = Quads([0; 4]);
-    for (start, quad) in shape.0.iter_mut().zip(quads) {
-        let (x, y) = quad.corner();
-        *start = y * STRIDE + x;
-    }
-    let masks = [quads[0].mask.into(), quads[1].mask.into(), quads[2].mask.into(), quads[3].mask.into()];
-    if let Some(words) = fixed
-        && masks[0] & masks[1] & masks[2] & masks[3] == (1 << (4 * SAMPLES)) - 1
-    {
-        for planes in samples {
+    let shape = Quads([quads[0].start(), quads[1].start(), quads[2].start(), quads[3].start()]);
+    if let Some(words) = fixed {
+        for (sample, planes) in samples.iter_mut().enumerate() {
             for (plane, words) in planes.iter_mut().zip(words) {
-                shape.store(plane, words);
+                for ((quad, start), words) in quads.iter().zip(shape.0).zip(words.as_array().as_chunks::<4>().0) {
+                    replace(plane, start, usize::from(quad.mask >> (4 * sample)), words);
+                }
             }
         }
         return;
     }
 
+    let masks = [quads[0].mask.into(), quads[1].mask.into(), quads[2].mask.into(), quads[3].mask.into()];
     // Quads in one place must see each other's results, so they go one at a time.
     let [a, b, c, d] = shape.0;
     let overlap = (a == b) | (a == c) | (a == d) | (b == c) | (b == d) | (c == d);
@@ -131,7 +127,7 @@ fn update<S: Simd, const SAMPLES: usize, const WORDS: usize>(
             for (words, plane) in old.iter_mut().zip(&*planes) {
                 *words = shape.load(simd, plane);
             }
-            let new = if let Some(words) = fixed { words } else { mix(old) };
+            let new = mix(old);
             for (word, plane) in planes.iter_mut().enumerate() {
                 let words = drawn.select(new[word], old[word]);
                 match overlap {
@@ -140,5 +136,16 @@ fn update<S: Simd, const SAMPLES: usize, const WORDS: usize>(
                 }
             }
         }
+    }
+}
+
+/// Replaces those pixels of a quad that have their bit in the low four of `mask`, a row at a time and with no branch.
+#[inline(always)]
+fn replace(plane: &mut Plane, start: usize, mask: usize, words: &[u32; 4]) {
+    const ROW_MASKS: [[u32; 2]; 4] = [[0, 0], [u32::MAX, 0], [0, u32::MAX], [u32::MAX, u32::MAX]];
+    for (row, words) in words.as_chunks::<2>().0.iter().enumerate() {
+        let Some(pixels) = plane[start + row * STRIDE..].first_chunk_mut::<2>() else { continue };
+        let [old, new, mask] = [*pixels, *words, ROW_MASKS[mask >> (2 * row) & 3]].map(bytemuck::cast::<_, u64>);
+        *pixels = bytemuck::cast(old ^ ((old ^ new) & mask));
     }
 }

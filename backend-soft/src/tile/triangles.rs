@@ -11,11 +11,14 @@ use tercet_core::render_system::Stencil;
 use super::depth::Tests;
 use super::edges::BLOCK;
 use super::lanes::{BLOCKS, Blocks, COLUMNS};
+use super::small::SmallTriangles;
 use super::walk::walk;
 use super::{Canvas, Tile, fragments, output};
 use crate::area::Area;
 use crate::binning::Triangle;
 use crate::shader::LANES;
+use crate::simd::step;
+use crate::target::{STRIDE, TILE_HEIGHT, TILE_WIDTH};
 
 /// In the visibility buffer, a sample that no triangle has won.
 const NOBODY: u32 = u32::MAX;
@@ -28,18 +31,31 @@ const BACKLOG: usize = 1024;
 pub(super) struct Quad {
     /// An index into the waiting triangles.
     pub triangle: u32,
-    /// Four times its block's index, plus its place in the block.
-    pub place: u16,
+    /// The column and row in the tile of its top left pixel.
+    x: u8,
+    y: u8,
     /// For each sample in turn, a bit for each pixel where it is drawn.
     pub mask: u16,
 }
 
 impl Quad {
-    /// The column and row in the tile of its top left pixel.
+    /// The index in a plane of its top left pixel.
     #[inline(always)]
-    pub fn corner(self) -> (usize, usize) {
-        let (block, within) = (usize::from(self.place) / 4 % BLOCKS, usize::from(self.place) % 4);
-        (4 * (block % COLUMNS) + 2 * (within % 2), 4 * (block / COLUMNS) + 2 * (within / 2))
+    pub fn start(self) -> usize {
+        usize::from(self.y) % TILE_HEIGHT as usize * STRIDE + usize::from(self.x) % TILE_WIDTH as usize
+    }
+
+    /// Its block's index, and its place among that block's quads.
+    #[inline(always)]
+    pub fn place(self) -> (usize, usize) {
+        let (x, y) = (usize::from(self.x), usize::from(self.y));
+        ((y / 4 * COLUMNS + x / 4) % BLOCKS, (y & 2) | (x >> 1 & 1))
+    }
+
+    /// x in the low byte, y in the next, and the mask above them.
+    #[inline(always)]
+    pub fn word(self) -> u32 {
+        u32::from(self.x) | u32::from(self.y) << 8 | u32::from(self.mask) << 16
     }
 }
 
@@ -115,12 +131,13 @@ impl TrianglePainter {
         {
             let (pipeline, resources) = (canvas.pass.pipeline(*draw), canvas.pass.resources(*draw));
             let new_stencil = Tests::new(canvas.pass, *draw, &canvas.tile).new_stencil;
+            let inputs = fragments::Inputs::of(&pipeline.shaders);
             canvas.machine.bind(&pipeline.shaders.fragment, &resources);
             // Whole vectors are filled with copies of the last quad that draw nothing.
             quads.resize(quads.len().next_multiple_of(4), Quad { mask: 0, ..quads[quads.len() - 1] });
             let mut late_depths = self.late_depths.chunks(LANES / 4 * SAMPLES);
             for quads in quads.chunks_mut(LANES / 4) {
-                dispatch!(level, simd => fragments::interpolate(simd, canvas, &pipeline.shaders, &self.waiting, quads));
+                dispatch!(level, simd => fragments::interpolate(simd, canvas, &inputs, &self.waiting, quads));
                 canvas.machine.run(level, &pipeline.shaders.fragment, &resources, 4 * quads.len());
                 if pipeline.shaders.discards {
                     output::discard::<SAMPLES>(
@@ -169,28 +186,38 @@ impl TrianglePainter {
         canvas.buffers.prepare::<SAMPLES>(&tests);
         self.winners.grow(SAMPLES, NOBODY);
         let (vertices, winners) = (&canvas.jobs[job].vertices, self.winners.get::<SAMPLES>());
-        let mut won = self.won;
-        for &triangle in triangles {
-            let number = u32x16::splat(simd, self.waiting.len() as u32);
-            let walked = walk::<S, SAMPLES>(
-                simd,
-                &canvas.tile,
-                canvas.buffers,
-                vertices.places(triangle),
-                &tests,
-                #[inline(always)]
-                |block, passed, _| {
-                    for (winners, passed) in winners[block].iter_mut().zip(passed) {
-                        winners.0 = *passed.select(number, u32x16::simd_from(simd, winners.0));
-                    }
-                },
-            );
-            if let Some(area) = walked {
-                won = Some(won.map_or(area, |won| won.union(area)));
-                self.waiting.push(Waiting { triangle, job: job as u32, group });
+        let may_be_small = SAMPLES == 1 && tests.writes_depth && tests.stencil.is_none();
+        for triangles in triangles.chunks(16) {
+            let first = self.waiting.len() as u32;
+            self.waiting.extend(triangles.iter().map(|&triangle| Waiting { triangle, job: job as u32, group }));
+            let (mut small, mut won) = (None, self.won);
+            if may_be_small {
+                small = Some(step!(simd, SmallTriangles::new(simd, vertices, triangles, tests.area, canvas.tile.whole)));
             }
+            for (lane, (number, &triangle)) in (first..).zip(triangles).enumerate() {
+                if let Some(small) = small.as_ref().filter(|small| small.lanes >> lane & 1 != 0) {
+                    let depths = canvas.buffers.depth.get::<SAMPLES>().as_flattened_mut();
+                    step!(simd, small.draw(lane, number, depths, winners.as_flattened_mut()));
+                    continue;
+                }
+                let number = u32x16::splat(simd, number);
+                let walked = walk::<S, SAMPLES>(
+                    simd,
+                    &canvas.tile,
+                    canvas.buffers,
+                    vertices.places(triangle),
+                    &tests,
+                    #[inline(always)]
+                    |block, passed, _| {
+                        for (winners, passed) in winners[block].iter_mut().zip(passed) {
+                            winners.0 = *passed.select(number, u32x16::simd_from(simd, winners.0));
+                        }
+                    },
+                );
+                won = won.into_iter().chain(walked).reduce(Area::union);
+            }
+            self.won = won.into_iter().chain(small.filter(|small| small.lanes != 0).map(|small| small.area)).reduce(Area::union);
         }
-        self.won = won;
     }
 
     /// Gives each group the quads in which its triangles won a sample, and empties the visibility buffer.
@@ -264,7 +291,7 @@ impl TrianglePainter {
                     push_quads::<SAMPLES>(quads, number, block, lanes);
                     if is_late {
                         for quad in &quads[first..] {
-                            let within = usize::from(quad.place) % 4;
+                            let (_, within) = quad.place();
                             late_depths.extend(depth.iter().map(|depth| depth.as_chunks::<4>().0[within]));
                         }
                     }
@@ -281,13 +308,14 @@ impl TrianglePainter {
 #[inline(always)]
 fn push_quads<const SAMPLES: usize>(quads: &mut Vec<Quad>, triangle: u32, block: usize, lanes: u64) {
     let (first, mut kept) = (quads.len(), 0);
+    let (x, y) = (4 * (block % COLUMNS) as u8, 4 * (block / COLUMNS) as u8);
     quads.extend_from_slice(&[Quad::default(); 4]);
     let room = &mut quads[first..first + 4];
     for within in 0..4 {
         let mask = (0..SAMPLES)
             .map(|sample| ((lanes >> (16 * sample + 4 * within)) as u16 & 0xf) << (4 * sample))
             .sum();
-        room[kept % 4] = Quad { triangle, place: (4 * block + within) as u16, mask };
+        room[kept % 4] = Quad { triangle, x: x + 2 * (within as u8 % 2), y: y + 2 * (within as u8 / 2), mask };
         kept += usize::from(mask != 0);
     }
     quads.truncate(first + kept);

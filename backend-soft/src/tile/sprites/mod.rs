@@ -16,8 +16,9 @@ use super::depth::Tests;
 use super::lanes::Shape;
 use crate::area::{Area, Point};
 use crate::binning::SpriteQuad;
-use crate::target::Plane;
+use crate::target::{Plane, STRIDE};
 use crate::texture::Sheet;
+use blocks::Blocks;
 
 /// A sprite in one tile.
 struct Sprite<'a> {
@@ -30,6 +31,46 @@ struct Sprite<'a> {
     /// The frame's size as it is stored.
     size: [i32; 2],
     nearest: bool,
+    slot: usize,
+    tint: Tint,
+}
+
+/// The colours that texels are multiplied by, one after the other.
+#[derive(Clone, Copy, PartialEq)]
+struct Tint(u32, u32);
+
+impl Tint {
+    #[inline(always)]
+    fn new(straight: u32, adds: bool) -> Self {
+        let (first, second) = match straight.to_le_bytes() {
+            [.., u8::MAX] => (straight, u32::MAX),
+            [u8::MAX, u8::MAX, u8::MAX, alpha] => (u32::from_le_bytes([alpha; 4]), u32::MAX),
+            [r, g, b, alpha] => (u32::from_le_bytes([r, g, b, u8::MAX]), u32::from_le_bytes([alpha; 4])),
+        };
+        Self(if adds { first & !ALPHA } else { first }, second)
+    }
+}
+
+/// What the sprites of one draw are painted on.
+struct Surface<'a, const SAMPLES: usize> {
+    planes: &'a mut [Plane; SAMPLES],
+    /// The stencil, and what it must equal.
+    stencil: Option<(&'a [Plane; SAMPLES], u32)>,
+    blend: Blend,
+}
+
+impl<const SAMPLES: usize> Surface<'_, SAMPLES> {
+    #[inline(always)]
+    fn is_plain(&self, tint: Tint) -> bool {
+        tint == Tint(u32::MAX, u32::MAX) && self.blend == Blend::Alpha && self.stencil.is_none()
+    }
+
+    #[inline(always)]
+    fn paint<S: Simd, const PLAIN: bool>(&mut self, simd: S, Tint(first, second): Tint) -> Paint<'_, S, SAMPLES, PLAIN> {
+        let tint = Channels::of(u32x16::splat(simd, first));
+        let opacity = (second != u32::MAX).then_some(Channels::of(u32x16::splat(simd, second)));
+        Paint { planes: self.planes, stencil: self.stencil, tint, opacity, blend: self.blend }
+    }
 }
 
 /// How texels reach the tile. `PLAIN` promises no tint, no stencil and alpha blending, which most sprites have.
@@ -65,14 +106,6 @@ impl<S: Simd, const SAMPLES: usize, const PLAIN: bool> Paint<'_, S, SAMPLES, PLA
             shape.store(plane, covered.select(blend(mode, source, destination), destination));
         }
     }
-
-    #[inline(always)]
-    fn draw(self, simd: S, sprite: &Sprite) {
-        match rows::Placement::of(sprite, SAMPLES) {
-            Some(placement) => rows::draw(simd, sprite, placement, self),
-            None => blocks::draw(simd, sprite, self),
-        }
-    }
 }
 
 #[inline(always)]
@@ -89,6 +122,9 @@ pub(super) fn draw<S: Simd, const SAMPLES: usize>(
     }
     let stencil = buffers.stencil.first_chunk().zip(tests.stencil);
     let bindings = pass.frame.textures_of(&pass.draws[draw as usize]);
+    let whole = tile.whole;
+    let planes = tile.planes.first_chunk_mut().expect("a tile has a plane for each sample");
+    let (mut surface, mut blocks) = (Surface { planes, stencil, blend }, None::<Blocks<S, SAMPLES>>);
     // Neighbours often show the same frame.
     let mut last = None;
     for quad in quads {
@@ -102,22 +138,22 @@ pub(super) fn draw<S: Simd, const SAMPLES: usize>(
             }
         };
         let area = Area::around(&quad.corners, SAMPLES).intersect(tests.area);
-        let (start, nearest) = (tile.offset(area.left, area.top), flags & Look::NEAREST != 0);
-        let sprite = Sprite { corners: &quad.corners, area, start, sheet, size, nearest };
-        let (first, second) = match quad.tint.to_le_bytes() {
-            [.., u8::MAX] => (quad.tint, u32::MAX),
-            [u8::MAX, u8::MAX, u8::MAX, alpha] => (u32::from_le_bytes([alpha; 4]), u32::MAX),
-            [r, g, b, alpha] => (u32::from_le_bytes([r, g, b, u8::MAX]), u32::from_le_bytes([alpha; 4])),
+        let start = (area.top - whole.top) as usize * STRIDE + (area.left - whole.left) as usize;
+        let (nearest, tint) = (flags & Look::NEAREST != 0, Tint::new(quad.tint, flags & Look::ADDITIVE != 0));
+        let sprite = Sprite { corners: &quad.corners, area, start, sheet, size, nearest, slot: quad.source.slot(), tint };
+        let Some(placement) = rows::Placement::of(&sprite, SAMPLES) else {
+            blocks.get_or_insert_with(#[inline(always)] || Blocks::new(simd, sheet)).add(simd, &sprite, &mut surface);
+            continue;
         };
-        let first = if flags & Look::ADDITIVE == 0 { first } else { first & !ALPHA };
-        let tint = Channels::of(u32x16::splat(simd, first));
-        let opacity = (second != u32::MAX).then_some(Channels::of(u32x16::splat(simd, second)));
-        let planes = tile.planes.first_chunk_mut().expect("a tile has a plane for each sample");
-        match (first, blend, stencil) {
-            (u32::MAX, Blend::Alpha, None) => {
-                Paint::<S, SAMPLES, true> { planes, stencil, tint, opacity, blend }.draw(simd, &sprite)
-            }
-            _ => Paint::<S, SAMPLES, false> { planes, stencil, tint, opacity, blend }.draw(simd, &sprite),
+        if let Some(blocks) = &mut blocks {
+            blocks.flush(simd, &mut surface);
         }
+        match surface.is_plain(tint) {
+            true => rows::draw(simd, &sprite, placement, surface.paint::<S, true>(simd, tint)),
+            false => rows::draw(simd, &sprite, placement, surface.paint::<S, false>(simd, tint)),
+        }
+    }
+    if let Some(blocks) = &mut blocks {
+        blocks.flush(simd, &mut surface);
     }
 }

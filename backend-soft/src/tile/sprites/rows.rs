@@ -5,6 +5,7 @@ use fearless_simd::{i32x16, mask32x16, u32x16};
 
 use super::{Paint, Sprite};
 use crate::area::{Area, PIXEL, SUBPIXEL_BITS, center, sample_offset};
+use crate::memory::prefetch;
 use crate::target::STRIDE;
 use crate::texture::bilinear;
 use crate::tile::lanes::Strip;
@@ -73,7 +74,7 @@ pub(super) fn draw<S: Simd, const SAMPLES: usize, const PLAIN: bool>(
     let stride = sheet.stride as isize;
     let (top_row, row_step) =
         if flipped[1] { ((height - 1) as isize * stride, -stride) } else { (0, stride) };
-    let rows = Rows { simd, texels: sheet.texels, mirrored: flipped[0] };
+    let rows = Rows { simd, texels: sheet.texels, mirrored: flipped[0], ahead: if flipped[0] { -32 } else { 32 } };
     let lanes = i32x16::simd_from(simd, std::array::from_fn::<i32, 16, _>(|lane| lane as i32));
 
     // Strips of 16 columns, so that all that depends on the column is worked out once.
@@ -129,12 +130,15 @@ struct Rows<'a, S> {
     simd: S,
     texels: &'a [u32],
     mirrored: bool,
+    ahead: isize,
 }
 
 impl<S: Simd> Rows<'_, S> {
     /// Lanes that fall outside the frame hold its neighbours or the texture's margin, and must not be used.
     #[inline(always)]
     fn load(&self, start: isize) -> u32x16<S> {
+        // Strips run down the rows, which the processor does not foresee: so this asks for the strip after next.
+        prefetch(self.texels, start.wrapping_add(self.ahead) as usize);
         let texels = u32x16::from_slice(self.simd, &self.texels[start as usize..][..16]);
         if self.mirrored { texels.reverse() } else { texels }
     }

@@ -1,0 +1,62 @@
+//! Drops the triangles that face away or miss every sample, 16 at a time, and finds where the rest lie.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x16, u64x8};
+
+use crate::area::{Area, PIXEL, SUBPIXEL_BITS, sample_reach};
+use crate::shader::LANES;
+
+/// Below this width and height in subpixels, a triangle's area fits in 32 bits.
+const NARROW: i32 = 1 << 15;
+
+/// Each vertex's x in the low half and y in the high half.
+pub(super) type Points = [u64; LANES];
+
+/// Each of the masks has a bit for each of the triangles.
+pub(super) struct Sifted<S: Simd> {
+    /// Those that may cover a sample.
+    pub kept: u32,
+    /// Those of them whose winding is not known.
+    pub wide: u32,
+    pub clockwise: u32,
+    bounds: [i32x16<S>; 4],
+}
+
+impl<S: Simd> Sifted<S> {
+    /// `triangles` are 1 to 16, of the vertices from `first`. `drawn` says whether to keep the counter-clockwise
+    /// ones, and the clockwise ones.
+    #[inline(always)]
+    pub fn new(simd: S, points: &Points, first: usize, triangles: &[[u8; 3]], drawn: [bool; 2], (scissor, samples): (Area, usize)) -> Self {
+        let mut padded = [[0; 3]; 16];
+        let corners = triangles.first_chunk::<16>().unwrap_or_else(|| {
+            padded[..triangles.len()].copy_from_slice(triangles);
+            &padded
+        });
+        let (mut x, mut y) = ([i32x16::splat(simd, 0); 3], [i32x16::splat(simd, 0); 3]);
+        for corner in 0..3 {
+            let point = |lane: usize| points[(first + usize::from(corners[lane][corner])) % LANES];
+            let low = u64x8::from_fn(simd, #[inline(always)] |lane| point(lane));
+            let high = u64x8::from_fn(simd, #[inline(always)] |lane| point(8 + lane));
+            (x[corner], y[corner]) = low.bitcast::<i32x16<S>>().deinterleave(high.bitcast::<i32x16<S>>());
+        }
+
+        let (min_x, max_x) = (x[0].min(x[1]).min(x[2]), x[0].max(x[1]).max(x[2]));
+        let (min_y, max_y) = (y[0].min(y[1]).min(y[2]), y[0].max(y[1]).max(y[2]));
+        let (before, after) = (PIXEL / 2 - 1 - sample_reach(samples), PIXEL / 2 - 1 + sample_reach(samples));
+        let (left, top) = (((min_x + before) >> SUBPIXEL_BITS).max(scissor.left), ((min_y + before) >> SUBPIXEL_BITS).max(scissor.top));
+        let (right, bottom) = (((max_x + after) >> SUBPIXEL_BITS).min(scissor.right), ((max_y + after) >> SUBPIXEL_BITS).min(scissor.bottom));
+
+        let size = (x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0]);
+        let wide = (max_x - min_x).max(max_y - min_y).simd_ge(NARROW).to_bitmask() as u32;
+        let (counter, clockwise) = (size.simd_lt(0).to_bitmask() as u32, size.simd_gt(0).to_bitmask() as u32);
+        let facing = (counter * u32::from(drawn[0])) | (clockwise * u32::from(drawn[1]));
+        let has_area = (left.simd_lt(right) & top.simd_lt(bottom)).to_bitmask() as u32;
+        Self { kept: has_area & (facing | wide) & ((1 << triangles.len()) - 1), wide, clockwise, bounds: [left, top, right, bottom] }
+    }
+
+    #[inline(always)]
+    pub fn area(&self, lane: usize) -> Area {
+        let [left, top, right, bottom] = &self.bounds;
+        Area { left: left[lane % 16], top: top[lane % 16], right: right[lane % 16], bottom: bottom[lane % 16] }
+    }
+}
