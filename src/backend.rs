@@ -75,6 +75,9 @@ pub struct BackendOptions {
     /// Desktop OpenGL or OpenGL ES.
     #[cfg(feature = "gl")]
     pub gl_api: crate::GlApi,
+    /// Keeps OpenGL to what 3.3 and ES 3.0 guarantee, even where the driver has faster ways.
+    #[cfg(feature = "gl")]
+    pub gl_baseline: bool,
 }
 
 impl BackendOptions {
@@ -102,6 +105,7 @@ impl BackendOptions {
             #[cfg(feature = "gl")]
             Backend::Gl => Some(&tercet_gl::GlOptions {
                 api: self.gl_api,
+                baseline: self.gl_baseline,
                 validation,
                 require_hardware,
                 threads: self.threads,

@@ -5,13 +5,22 @@ use std::ops::Deref;
 use glow::HasContext;
 use tercet_core::render_system::{Caps, DeviceError, DeviceResult, TABLE_WIDTH};
 
+use crate::GlOptions;
 use crate::debug::{self, Messages};
+use crate::features::Features;
 use crate::native::Native;
 use crate::reset::ResetWatch;
 
-/// Parts of the names of renderers that run on the CPU, in lower case.
-const SOFTWARE_RENDERERS: [&str; 6] =
-    ["llvmpipe", "softpipe", "swiftshader", "software rasterizer", "software renderer", "basic render"];
+/// Parts of the names of renderers that run on the CPU, in lower case. The last is Mesa's that draws nothing.
+const SOFTWARE_RENDERERS: [&str; 7] = [
+    "llvmpipe",
+    "softpipe",
+    "swiftshader",
+    "software rasterizer",
+    "software renderer",
+    "basic render",
+    "noop",
+];
 
 pub struct Context {
     // First, so that it takes its debug callback back while the context lives.
@@ -25,13 +34,14 @@ pub struct Context {
 /// at hand its context is current, which every OpenGL call needs to be sound.
 pub struct Gl {
     functions: glow::Context,
+    pub features: Features,
     /// `None` without validation.
     messages: Option<Messages>,
     reset: ResetWatch,
 }
 
 impl Context {
-    pub fn new(native: Native, validation: bool) -> DeviceResult<Self> {
+    pub fn new(native: Native, options: &GlOptions) -> DeviceResult<Self> {
         native.make_current()?;
         // SAFETY: the context is current, and the addresses are those of its own functions.
         let mut functions = unsafe { glow::Context::from_loader_function_cstr(|name| native.function(name)) };
@@ -42,15 +52,20 @@ impl Context {
         }
         // SAFETY: the addresses are those of the context's own functions.
         let reset = unsafe { ResetWatch::new(&functions, |name| native.function(name)) };
+        let features = match options.baseline {
+            true => Features::default(),
+            // SAFETY: the addresses are those of the context's own functions.
+            false => unsafe { Features::of(&functions, |name| native.function(name)) },
+        };
         // SAFETY: the context is current, and its functions were loaded just now.
-        let messages = validation.then(|| unsafe { Messages::listen(&mut functions) });
+        let messages = options.validation.then(|| unsafe { Messages::listen(&mut functions) });
         // SAFETY: the context is current.
         unsafe {
             functions.disable(glow::DITHER);
             functions.enable(glow::SCISSOR_TEST);
             functions.depth_func(glow::LEQUAL);
         }
-        Ok(Self { gl: Gl { functions, messages, reset }, native })
+        Ok(Self { gl: Gl { functions, features, messages, reset }, native })
     }
 
     pub fn enter(&self) -> DeviceResult<&Gl> {

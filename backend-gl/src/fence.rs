@@ -18,9 +18,14 @@ impl Fence {
         // SAFETY: the context is current.
         unsafe {
             let fence = gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0);
-            gl.flush();
-            // A failure gives a null fence. The driver then waits by itself when a buffer is next used.
-            Self(fence.ok().filter(|fence| !fence.0.is_null()))
+            // A failure gives a null fence, which is passed from the start. So the commands must be done by then.
+            let fence = fence.ok().filter(|fence| !fence.0.is_null());
+            if fence.is_some() {
+                gl.flush()
+            } else {
+                gl.finish()
+            }
+            Self(fence)
         }
     }
 

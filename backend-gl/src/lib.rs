@@ -7,6 +7,9 @@
 //! Vertex shaders flip y, so row 0 of every texture and target is the top one. Uploads, viewports and
 //! read-backs therefore need no flipping: only the winding is reversed, and the copy to a window.
 //!
+//! Where the driver has them, it streams through persistently mapped buffers (OpenGL 4.4, or `EXT_buffer_storage`
+//! on ES), and draws different meshes of one material in one call (OpenGL 4.3 with `ARB_shader_draw_parameters`).
+//!
 //! ```no_run
 //! let root = tercet_core::Root::new(tercet_gl::GlOptions::default())?;
 //! println!("{}", root.caps().device);
@@ -18,9 +21,11 @@ mod context;
 mod convert;
 mod debug;
 mod draw;
+mod features;
 mod fence;
 mod framebuffer;
 mod geometry;
+mod multi_draw;
 mod native;
 mod pipeline;
 mod program;
@@ -41,6 +46,8 @@ extern crate self as tercet_gl;
 #[cfg(test)]
 #[path = "../tests/common/mod.rs"]
 mod common;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -67,8 +74,10 @@ pub enum GlApi {
 pub struct GlOptions {
     /// Which kind of OpenGL to use.
     pub api: GlApi,
+    /// Keeps to what OpenGL 3.3 and ES 3.0 guarantee, even where the driver has faster ways. The picture is the same.
+    pub baseline: bool,
     /// Makes a call fail with [`DeviceError::Driver`] if the driver reports an error or undefined behaviour.
-    /// It slows drawing down.
+    /// It slows drawing down, and has a driver that draws on the CPU take the paths of a graphics processor.
     pub validation: bool,
     /// Refuses drivers that draw on the CPU, such as llvmpipe.
     pub require_hardware: bool,

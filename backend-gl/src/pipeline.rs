@@ -26,7 +26,7 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn create(&mut self, gl: &Gl, id: PipelineId, desc: &PipelineDesc) -> DeviceResult<()> {
-        let translator = Translator::new(desc.program, gl.is_es())?;
+        let translator = Translator::new(desc.program, gl)?;
         let stages = [translator.stage(ShaderStage::Vertex)?, translator.stage(ShaderStage::Fragment)?];
         let program = match self.programs.entry(stages.each_ref().map(|stage| stage.source.clone())) {
             Entry::Occupied(entry) => entry.into_mut(),

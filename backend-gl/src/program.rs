@@ -15,7 +15,7 @@ pub struct Linked {
     pub raw: glow::Program,
     /// The size in bytes of the block in each slot that the program uses.
     pub uniform_sizes: [Option<u32>; UNIFORM_SLOTS],
-    /// Draws have no base instance before OpenGL 4.2, so the program adds this uniform to the instance's index.
+    /// Where draws have no base instance, the program adds this uniform to the instance's index.
     first_instance: Option<glow::UniformLocation>,
     /// The value of that uniform.
     first_instance_value: Cell<u32>,

@@ -2,13 +2,13 @@
 
 use glow::HasContext;
 use tercet_core::render_system::{
-    DeviceResult, GeometryId, PixelFormat, Rect, Slots, TableId, TextureDesc, TextureId, TextureKind,
+    DeviceResult, PixelFormat, Rect, Slots, TableId, TextureDesc, TextureId, TextureKind,
 };
 
 use crate::context::Gl;
 use crate::convert::{self, Format};
 use crate::framebuffer::{Attachment, Framebuffers};
-use crate::geometry::Geometry;
+use crate::geometry::Geometries;
 use crate::pipeline::Pipelines;
 use crate::renderbuffer::Renderbuffer;
 use crate::state::State;
@@ -18,7 +18,7 @@ pub struct Resources {
     /// Images and colour targets.
     pub textures: Slots<TextureId, Texture>,
     pub depths: Slots<TextureId, Renderbuffer>,
-    pub geometries: Slots<GeometryId, Geometry>,
+    pub geometries: Geometries,
     pub tables: Slots<TableId, Texture>,
     pub pipelines: Pipelines,
     pub framebuffers: Framebuffers,
@@ -32,7 +32,7 @@ impl Resources {
         Ok(Self {
             textures: Slots::default(),
             depths: Slots::default(),
-            geometries: Slots::default(),
+            geometries: Geometries::default(),
             tables: Slots::default(),
             pipelines: Pipelines::default(),
             framebuffers: Framebuffers::default(),

@@ -10,6 +10,8 @@ use naga::{Module, ShaderStage};
 use tercet_core::render_system::{DeviceError, DeviceResult};
 use tercet_core::shader::{Program, Slot, rewrite};
 
+use crate::context::Gl;
+
 /// One stage of a program.
 pub struct Glsl {
     pub source: String,
@@ -25,13 +27,15 @@ pub struct Translator {
 }
 
 impl Translator {
-    pub fn new(program: &Program, es: bool) -> DeviceResult<Self> {
+    pub fn new(program: &Program, gl: &Gl) -> DeviceResult<Self> {
         let mut module = rewrite::module(program, guards::guarded);
         names::replace(&mut module);
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+        let mut writer_flags = WriterFlags::ADJUST_COORDINATE_SPACE;
+        writer_flags.set(WriterFlags::DRAW_PARAMETERS, gl.features.base_instance);
         let options = Options {
-            version: if es { Version::new_gles(300) } else { Version::Desktop(330) },
-            writer_flags: WriterFlags::ADJUST_COORDINATE_SPACE,
+            version: if gl.is_es() { Version::new_gles(300) } else { Version::Desktop(330) },
+            writer_flags,
             ..Options::default()
         };
         Ok(Self { info: info.map_err(untranslatable)?, module, options })

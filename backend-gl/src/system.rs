@@ -8,11 +8,11 @@ use tercet_core::render_system::{
 };
 
 use crate::context::Context;
-use crate::geometry::Geometry;
 use crate::read::Read;
 use crate::resources::Resources;
 use crate::stream::{self, Stream};
-use crate::{BACKEND, GlOptions, native, table};
+use crate::table::{self, Uploader};
+use crate::{BACKEND, GlOptions, native};
 
 /// The OpenGL backend. It stays on the thread that made it, where any number of others may live too.
 ///
@@ -26,6 +26,7 @@ pub struct GlRenderSystem {
     caps: Caps,
     resources: Resources,
     stream: Stream,
+    uploader: Uploader,
     reads: Slots<ReadId, Read>,
 }
 
@@ -41,9 +42,10 @@ impl GlRenderSystem {
 
         let gl = context.enter()?;
         let caps = gl.caps(context.native.presents(), options.threads);
-        let (resources, stream) = (Resources::new(gl)?, Stream::new(gl)?);
+        let resources = Resources::new(gl)?;
+        let uploader = Uploader::new(caps.hardware || options.validation);
         gl.check()?;
-        Ok(Self { context, caps, resources, stream, reads: Slots::default() })
+        Ok(Self { context, caps, resources, stream: Stream::default(), uploader, reads: Slots::default() })
     }
 }
 
@@ -82,14 +84,12 @@ impl RenderSystem for GlRenderSystem {
     }
 
     fn create_geometry(&mut self, id: GeometryId, desc: &GeometryDesc) -> DeviceResult<()> {
-        let gl = self.context.enter()?;
-        self.resources.geometries.insert(id, Geometry::new(gl, desc)?);
-        Ok(())
+        self.resources.geometries.create(self.context.enter()?, id, desc)
     }
 
     fn destroy_geometry(&mut self, id: GeometryId) {
-        if let (Some(geometry), Ok(gl)) = (self.resources.geometries.remove(id), self.context.enter()) {
-            geometry.destroy(gl);
+        if let Ok(gl) = self.context.enter() {
+            self.resources.geometries.destroy(gl, id);
         }
     }
 
@@ -117,9 +117,10 @@ impl RenderSystem for GlRenderSystem {
 
     fn render(&mut self, frame: &Frame) -> DeviceResult<u32> {
         let gl = self.context.enter()?;
-        let uniforms = self.stream.begin(gl, frame.uniforms)?;
-        let drawn = self.resources.draw(gl, frame, uniforms);
-        self.stream.submit(gl);
+        let drawn = self.stream.frame(gl, |buffers| {
+            self.uploader.upload(gl, frame, &self.resources.tables, &mut buffers.rows)?;
+            self.resources.draw(gl, frame, buffers)
+        });
         gl.validate().and(drawn)
     }
 

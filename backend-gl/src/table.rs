@@ -2,16 +2,23 @@
 
 use std::ops::Range;
 
-use tercet_core::render_system::{DeviceResult, Rect, TABLE_WIDTH, Table, TextureDesc, TextureKind};
+use glow::{HasContext, PixelUnpackData};
+use tercet_backend_support::copy_on;
+use tercet_core::render_system::{
+    DeviceResult, Frame, Rect, Slots, TABLE_WIDTH, TableId, TextureDesc, TextureKind,
+};
 
 use crate::context::Gl;
 use crate::convert::Format;
+use crate::stream::StreamBuffer;
 use crate::texture::Texture;
 
 /// Unchanged rows are sent along if a gap has fewer than this: a call costs more than copying 4 KiB.
 const MIN_GAP: u32 = 256;
 /// The most spans that one table's changes are sent in.
 const MAX_SPANS: usize = 64;
+/// The most bytes that a frame stages. The driver has its own ways with more.
+const MAX_STAGED: usize = 256 << 20;
 
 pub fn create(gl: &Gl, rows: u32) -> DeviceResult<Texture> {
     let desc = TextureDesc {
@@ -24,12 +31,58 @@ pub fn create(gl: &Gl, rows: u32) -> DeviceResult<Texture> {
     Texture::new(gl, Format::TABLE, &desc)
 }
 
-pub fn upload(gl: &Gl, texture: &Texture, table: &Table) -> DeviceResult<()> {
-    spans(table.changed).flat_map(areas).try_for_each(|area| {
-        let first = (area.y * TABLE_WIDTH + area.x) as usize;
-        let rows = &table.rows[first..][..(area.width * area.height) as usize];
-        texture.write(gl, 0, area, bytemuck::cast_slice(rows))
-    })
+/// Sends the rows that changed.
+pub struct Uploader {
+    /// Whether rows go through a buffer, from which a graphics processor fetches them in its own time. Any other
+    /// driver would only copy them a second time.
+    stages: bool,
+    /// The frame's areas, each with the index of its table. Kept so that a frame allocates nothing.
+    areas: Vec<(usize, Rect)>,
+}
+
+impl Uploader {
+    pub fn new(stages: bool) -> Self {
+        Self { stages, areas: Vec::new() }
+    }
+
+    pub fn upload(
+        &mut self,
+        gl: &Gl,
+        frame: &Frame,
+        textures: &Slots<TableId, Texture>,
+        staging: &mut StreamBuffer,
+    ) -> DeviceResult<()> {
+        self.areas.clear();
+        for (index, table) in frame.tables.iter().enumerate() {
+            self.areas.extend(spans(table.changed).flat_map(areas).map(|area| (index, area)));
+        }
+        let mut uploads = self.areas.iter().map(|&(index, area)| {
+            let (table, first) = (&frame.tables[index], (area.y * TABLE_WIDTH + area.x) as usize);
+            let rows = &table.rows[first..][..(area.width * area.height) as usize];
+            (&textures[table.id], area, bytemuck::cast_slice::<_, u8>(rows))
+        });
+        let total = uploads.clone().map(|(.., bytes)| bytes.len()).sum();
+        if !self.stages || !(1..=MAX_STAGED).contains(&total) {
+            return uploads.try_for_each(|(texture, area, bytes)| texture.write(gl, 0, area, bytes));
+        }
+
+        let placed =
+            uploads.scan(0, |end, upload| Some((std::mem::replace(end, *end + upload.2.len()), upload)));
+        let staged = staging.fill(gl, total, |buffer| {
+            placed
+                .clone()
+                .for_each(|(offset, (.., bytes))| copy_on(frame.workers, &mut buffer[offset..], bytes));
+        });
+        if staged.is_ok() {
+            for (offset, (texture, area, _)) in placed {
+                // SAFETY: filling the buffer has bound it.
+                unsafe { texture.unpack(gl, 0, area, PixelUnpackData::BufferOffset(offset as u32)) };
+            }
+        }
+        // SAFETY: the context is current. Everywhere else, texels are passed by pointer.
+        unsafe { gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None) };
+        staged.map(drop)
+    }
 }
 
 /// Joins the changed ranges across their narrowest gaps, until few are left.

@@ -67,7 +67,15 @@ impl Texture {
 
     pub fn write(&self, gl: &Gl, level: u32, area: Rect, texels: &[u8]) -> DeviceResult<()> {
         self.format.check_length(area, texels.len())?;
-        // SAFETY: the context is current, and `texels` holds the whole area: rows of 4-byte words are not padded.
+        // SAFETY: `texels` holds the whole area: rows of 4-byte words are not padded.
+        unsafe { self.unpack(gl, level, area, PixelUnpackData::Slice(Some(texels))) };
+        Ok(())
+    }
+
+    /// # Safety
+    /// The texels must be a slice that covers the area, or an offset while a pixel-unpack buffer is bound.
+    pub unsafe fn unpack(&self, gl: &Gl, level: u32, area: Rect, texels: PixelUnpackData) {
+        // SAFETY: the context is current, and the caller vouches for the texels.
         unsafe {
             gl.bind_texture(TEXTURE_2D, Some(self.raw));
             gl.tex_sub_image_2d(
@@ -79,10 +87,9 @@ impl Texture {
                 area.height as i32,
                 self.format.channels,
                 self.format.scalar,
-                PixelUnpackData::Slice(Some(texels)),
+                texels,
             );
         }
-        Ok(())
     }
 
     pub fn destroy(self, gl: &Gl) {

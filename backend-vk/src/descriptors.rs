@@ -16,7 +16,7 @@ use ash::vk::{self, DescriptorType as Kind};
 use foldhash::HashMap;
 use tercet_core::Sampler;
 use tercet_core::render_system::{
-    DeviceResult, MAX_UNIFORM_BLOCK, Slots, TABLE_SLOTS, TEXTURE_SLOTS, TextureBinding, TextureId,
+    DeviceResult, Frame, MAX_UNIFORM_BLOCK, Slots, TABLE_SLOTS, TEXTURE_SLOTS, TextureBinding, TextureId,
     UNIFORM_SLOTS,
 };
 use tercet_core::shader::Slot;
@@ -89,9 +89,9 @@ impl Descriptors {
     }
 
     /// Uploads a frame's uniforms for the open batch, which has been begun and draws no other frame.
-    pub fn uniform_set(&mut self, frames: &Frames, uniforms: &[u8]) -> DeviceResult<vk::DescriptorSet> {
+    pub fn uniform_set(&mut self, frames: &Frames, frame: &Frame) -> DeviceResult<vk::DescriptorSet> {
         // Every binding spans the largest block, and must fit in the buffer from any offset.
-        let size = uniforms.len() + MAX_UNIFORM_BLOCK;
+        let size = frame.uniforms.len() + MAX_UNIFORM_BLOCK;
         let buffer = match &mut self.uniform_buffers[frames.open_slot()] {
             Some(buffer) if buffer.size >= size => buffer,
             small => {
@@ -99,7 +99,7 @@ impl Descriptors {
                 small.insert(Buffer::new(&self.context, size.next_power_of_two(), usage, Access::Uniforms)?)
             }
         };
-        buffer.write(0, uniforms);
+        buffer.write(0, frame.uniforms, Some(frame.workers));
         self.uniform_sets.get(frames, &[buffer.identity], |set| {
             let block =
                 vk::DescriptorBufferInfo::default().buffer(buffer.raw()).range(MAX_UNIFORM_BLOCK as u64);

@@ -16,11 +16,12 @@ impl VkRenderSystem {
     pub(crate) fn record_frame(&mut self, frame: &Frame) -> DeviceResult<u32> {
         // Uploads come first, because they may submit the batch and open another.
         for table in frame.tables {
-            table::update(&mut self.frames, &mut self.staging, &self.tables[table.id], table)?;
+            table::update(&mut self.frames, &mut self.staging, &self.tables[table.id], table, frame.workers)?;
         }
+        self.staging.shrink(&self.frames);
         let context = self.context.clone();
         let commands = Commands { device: &context.device, raw: self.frames.begin()? };
-        let uniforms = self.descriptors.uniform_set(&self.frames, frame.uniforms)?;
+        let uniforms = self.descriptors.uniform_set(&self.frames, frame)?;
         let mut recorder =
             Recorder { system: self, frame, commands, uniforms, bound: Bound::default(), issued: 0 };
         frame.passes.iter().try_for_each(|pass| recorder.pass(pass))?;

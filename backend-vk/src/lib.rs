@@ -56,7 +56,7 @@ use pipeline::{Compiler, Pipeline};
 use present::Presenter;
 use readback::Readback;
 use render_pass::RenderPasses;
-use staging::Staging;
+use staging::{Sender, Staging};
 use texture::Texture;
 
 const BACKEND: &str = "vk";
@@ -176,8 +176,8 @@ impl RenderSystem for VkRenderSystem {
     }
 
     fn write_texture(&mut self, id: TextureId, level: u32, area: Rect, rgba: &[u8]) -> DeviceResult<()> {
-        let image = &self.textures[id].image;
-        self.validation.check(self.staging.write_image(&mut self.frames, image, level, [(area, rgba)]))
+        let (image, areas) = (&self.textures[id].image, [(area, rgba)]);
+        self.validation.check(self.staging.write_image(&mut self.frames, image, level, areas, Sender::Loader))
     }
 
     fn copy_texture(&mut self, from: TextureId, to: TextureId) -> DeviceResult<()> {

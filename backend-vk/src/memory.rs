@@ -7,6 +7,8 @@ use gpu_allocator::vulkan::{
     Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc,
 };
 use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
+use tercet_backend_support::copy_on;
+use tercet_core::Workers;
 use tercet_core::render_system::{DeviceError, DeviceResult};
 
 use crate::context::{Context, Identity};
@@ -158,9 +160,13 @@ impl Buffer {
     }
 
     /// Writes to a staging or uniform buffer, where the device is not reading. The next submission sees it.
-    pub fn write(&mut self, offset: usize, bytes: &[u8]) {
+    pub fn write(&mut self, offset: usize, bytes: &[u8], workers: Option<&Workers>) {
         let mapped = self.memory.allocation.mapped_slice_mut().expect("host memory stays mapped");
-        mapped[offset..][..bytes.len()].copy_from_slice(bytes);
+        let place = &mut mapped[offset..][..bytes.len()];
+        match workers {
+            Some(workers) => copy_on(workers, place, bytes),
+            None => place.copy_from_slice(bytes),
+        }
     }
 
     /// The bytes of a read-back buffer, which the device has finished writing.

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use ash::vk;
+use tercet_core::Workers;
 use tercet_core::render_system::{DeviceResult, Rect, TABLE_WIDTH, Table};
 
 use crate::barrier::State;
@@ -11,7 +12,7 @@ use crate::context::Context;
 use crate::convert;
 use crate::frames::Frames;
 use crate::memory::Image;
-use crate::staging::Staging;
+use crate::staging::{Sender, Staging};
 
 /// Changes with no more rows than this between them go as one: a region costs more than a kilobyte does.
 const WIDEST_GAP: u32 = 64;
@@ -34,13 +35,14 @@ pub(crate) fn update(
     staging: &mut Staging,
     image: &Image,
     table: &Table,
+    workers: &Workers,
 ) -> DeviceResult<()> {
     let areas = joined(table.changed).flat_map(areas_of).map(|area| {
         let rows =
             &table.rows[(area.y * TABLE_WIDTH + area.x) as usize..][..(area.width * area.height) as usize];
         (area, bytemuck::cast_slice(rows))
     });
-    staging.write_image(frames, image, 0, areas)
+    staging.write_image(frames, image, 0, areas, Sender::Frame(workers))
 }
 
 fn joined(ranges: &[Range<u32>]) -> impl Iterator<Item = Range<u32>> {

@@ -59,5 +59,5 @@ fn open_device(device: &Device, options: &GlOptions) -> Result<Context, String> 
     // SAFETY: there is no window.
     let context = unsafe { create_context(&glutin::display::Display::Egl(display), None, options) }?;
     let native = Native { context, bound: None.into(), windows: None };
-    Context::new(native, options.validation).map_err(|error| format!("failed: {error}"))
+    Context::new(native, options).map_err(|error| format!("failed: {error}"))
 }

@@ -68,7 +68,10 @@ impl Native {
 
     /// The address of an OpenGL function, or null.
     pub fn function(&self, name: &CStr) -> *const c_void {
-        self.context.display().get_proc_address(name)
+        let address = self.context.display().get_proc_address(name);
+        #[cfg(test)]
+        let address = crate::tests::spy::intercept(name, address);
+        address
     }
 
     /// Makes it the thread's current context, unless it is already.

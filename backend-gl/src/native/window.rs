@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use glutin::config::GetGlConfig;
 use glutin::context::PossiblyCurrentContext;
@@ -10,16 +11,20 @@ use glutin::display::{Display, DisplayApiPreference, GetGlDisplay};
 use glutin::error::ErrorKind;
 use glutin::prelude::*;
 use glutin::surface::{SurfaceAttributesBuilder, SwapInterval, WindowSurface};
+use tercet_backend_support::FrameClock;
 use tercet_core::render_system::raw_window_handle::{HandleError, RawDisplayHandle, RawWindowHandle};
 use tercet_core::render_system::{DeviceError, DeviceResult, Rect, SurfaceId, Window};
 
 #[cfg(wayland)]
-use super::wayland::{self, Pacer};
+use super::wayland;
 use super::{Native, create_context, device_error};
 use crate::GlOptions;
 use crate::context::Context;
 
 type RawSurface = glutin::surface::Surface<WindowSurface>;
+
+/// The longest that a frame waits for its clock: more than any display takes to refresh.
+const PATIENCE: Duration = Duration::from_millis(50);
 
 /// The windows of one display.
 pub struct Windows {
@@ -40,8 +45,8 @@ struct Anchor {
 struct Surface {
     raw: RawSurface,
     size: [NonZeroU32; 2],
-    #[cfg(wayland)]
-    pacer: Option<Pacer>,
+    /// On Wayland, where buffers are swapped at once and this does the waiting.
+    clock: Option<FrameClock>,
     /// Last, so that it outlives the rest.
     window: Arc<dyn Window>,
 }
@@ -83,7 +88,7 @@ pub fn open(window: &Arc<dyn Window>, options: &GlOptions) -> Result<Context, St
     let windows =
         Windows { surfaces: HashMap::new(), anchor, display: raw_display, visual: visual(raw_window) };
     let native = Native { context, bound: None.into(), windows: Some(windows) };
-    let context = Context::new(native, options.validation).map_err(failed)?;
+    let context = Context::new(native, options).map_err(failed)?;
     match context.enter().map_err(failed)? {
         gl if options.require_hardware && !gl.is_hardware() => {
             Err(format!("{} draws on the CPU", gl.renderer()))
@@ -120,9 +125,8 @@ impl Native {
         let surface = Surface {
             raw: create_raw_surface(&self.context, window)?,
             size: [NonZeroU32::MIN; 2],
-            #[cfg(wayland)]
-            // SAFETY: the surface holds the window for longer than the pacer.
-            pacer: unsafe { Pacer::new(raw_display, raw_window) }?,
+            // SAFETY: the surface holds the window for longer than the clock.
+            clock: unsafe { FrameClock::of(window) },
             window: window.clone(),
         };
         windows.surfaces.insert(id, surface);
@@ -174,9 +178,9 @@ impl Native {
     /// Shows the back buffer of the surface that is bound.
     pub fn swap(&mut self, id: SurfaceId) -> DeviceResult<()> {
         let surface = find(&mut self.windows, id)?;
-        #[cfg(wayland)]
-        if let (Some(pacer), Some((_, true))) = (&mut surface.pacer, self.bound.get()) {
-            pacer.wait_for_turn()?;
+        if let (Some(clock), Some((_, true))) = (&mut surface.clock, self.bound.get()) {
+            clock.wait(Instant::now() + PATIENCE);
+            clock.ask();
         }
         surface.raw.swap_buffers(&self.context).map_err(device_error)
     }
@@ -185,8 +189,7 @@ impl Native {
 impl Surface {
     fn height(&self) -> u32 {
         // On Wayland the next buffer has the size that was set, while EGL may still tell of the last one.
-        #[cfg(wayland)]
-        if self.pacer.is_some() {
+        if self.clock.is_some() {
             return self.size[1].get();
         }
         // Asking also makes some drivers notice that the window was resized.
@@ -194,8 +197,7 @@ impl Surface {
     }
 
     fn interval(&self, vsync: bool) -> SwapInterval {
-        #[cfg(wayland)]
-        let vsync = vsync && self.pacer.is_none();
+        let vsync = vsync && self.clock.is_none();
         if vsync { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait }
     }
 }

@@ -4,9 +4,9 @@ use std::io::Write;
 
 use tercet_gl::{GlApi, GlOptions, GlRenderSystem};
 
-/// The options of a validating backend of one kind, if this machine has the driver.
+/// The options of a validating backend of one kind, if this machine has the driver. ES keeps to the baseline.
 pub fn options(api: GlApi) -> Option<GlOptions> {
-    let options = GlOptions { api, validation: true, ..GlOptions::default() };
+    let options = GlOptions { api, baseline: api == GlApi::Es, validation: true, ..GlOptions::default() };
     let cause = match GlRenderSystem::new(&options, None) {
         Ok(_) => return Some(options),
         Err(cause @ tercet_core::render_system::DeviceError::Unavailable { .. }) => cause,

@@ -4,14 +4,13 @@ mod choice;
 pub(crate) mod painter;
 mod surface;
 mod swapchain;
-#[cfg_attr(not(all(unix, not(any(target_vendor = "apple", target_os = "android")))), path = "no_wayland.rs")]
-mod wayland;
 
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ash::vk;
+use tercet_backend_support::FrameClock;
 use tercet_core::render_system::{DeviceResult, Window};
 
 use crate::context::Context;
@@ -20,7 +19,6 @@ use crate::frames::Frames;
 use crate::pipeline::Compiler;
 pub(crate) use surface::{Surface, surface_extensions};
 use swapchain::{Fit, Swapchain};
-use wayland::FrameClock;
 
 /// A window that takes no picture for this long is probably hidden.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -32,6 +30,7 @@ const PERIOD_WHILE_HIDDEN: Duration = Duration::from_millis(16);
 pub(crate) struct Presenter {
     // Fields drop in this order: the surface holds the window.
     swapchain: Option<Swapchain>,
+    /// On Wayland, where the swapchain is in mailbox mode and this does the waiting.
     clock: Option<FrameClock>,
     surface: Surface,
     modes: Vec<vk::PresentModeKHR>,

@@ -8,7 +8,7 @@ use tercet_core::render_system::*;
 use tercet_core::shader::{Program, UNLIT, Variant};
 use tercet_core::{Blend, Cull, Depth, Sampler, Workers};
 
-use crate::VkRenderSystem;
+use crate::{VkOptions, VkRenderSystem};
 
 pub const COLOR: TextureKind = TextureKind::ColorTarget(PixelFormat::Rgba8);
 pub const TARGET: TextureId = TextureId(0);
@@ -43,6 +43,11 @@ impl Canvas {
         let mut context = super::open().map(|system| system.context)?;
         Rc::get_mut(&mut context).unwrap().adapter.max_allocation_size = max_allocation_size;
         Some(Self::on(VkRenderSystem::on(context, None).unwrap(), width))
+    }
+
+    /// A canvas with no validation, which is slow for thousands of resources.
+    pub fn unchecked(width: u32) -> Option<Self> {
+        super::open().map(|_| Self::on(VkRenderSystem::new(&VkOptions::default(), None).unwrap(), width))
     }
 
     fn on(mut system: VkRenderSystem, width: u32) -> Self {
@@ -82,6 +87,10 @@ impl Canvas {
 
     /// Makes the quad that fills a viewport, from the last four of so many vertices.
     pub fn make_quad(&mut self, vertex_count: u32) {
+        self.make_quad_as(QUAD, vertex_count);
+    }
+
+    pub fn make_quad_as(&mut self, id: GeometryId, vertex_count: u32) {
         let zeros = vec![0.0; 3 * vertex_count as usize];
         let corners = [-1.0, -1.0, 0.0, 1.0, -1.0, 0.0, 1.0, 1.0, 0.0, -1.0, 1.0, 0.0];
         let positions = [&zeros[12..], &corners].concat();
@@ -92,7 +101,7 @@ impl Canvas {
         ];
         let indices = [0, 1, 2, 0, 2, 3].map(|corner| vertex_count - 4 + corner);
         self.system
-            .create_geometry(QUAD, &GeometryDesc { vertex_count, streams: &streams, indices: &indices })
+            .create_geometry(id, &GeometryDesc { vertex_count, streams: &streams, indices: &indices })
             .unwrap();
     }
 

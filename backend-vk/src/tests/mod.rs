@@ -6,6 +6,7 @@ mod painting;
 mod passes;
 mod reads;
 mod sampling;
+mod scale;
 mod starting;
 mod transfers;
 mod validation;

@@ -23,7 +23,7 @@ impl Device {
             #[cfg(feature = "gl")]
             ("gl", BackendOptions { gl_api: tercet::GlApi::Desktop, ..options(Backend::Gl) }),
             #[cfg(feature = "gl")]
-            ("gles", BackendOptions { gl_api: tercet::GlApi::Es, ..options(Backend::Gl) }),
+            ("gles", BackendOptions { gl_api: tercet::GlApi::Es, gl_baseline: true, ..options(Backend::Gl) }),
             #[cfg(feature = "vk")]
             ("vk", options(Backend::Vk)),
         ];

@@ -1,7 +1,7 @@
 //! Vsync on Wayland.
 //!
-//! A compositor tells a window when to draw again, and says nothing to a hidden one. In FIFO mode, drivers wait for
-//! that word inside `vkQueuePresentKHR` with no time limit. So the backend uses mailbox mode, and waits itself.
+//! A compositor tells a window when to draw again, and says nothing to a hidden one. EGL and Vulkan drivers wait
+//! for that word with no time limit. So the backends have them present at once, and do the waiting themselves.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -15,7 +15,7 @@ use wayland_client::protocol::wl_surface::WlSurface;
 use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle};
 
 /// Hears when the compositor is ready for a window's next picture, on an event queue of its own.
-pub(super) struct FrameClock {
+pub struct FrameClock {
     surface: WlSurface,
     queue: EventQueue<Awaited>,
     awaited: Awaited,
@@ -61,7 +61,7 @@ impl FrameClock {
 
     /// Waits for any answer that is due, and says whether it came in time.
     pub fn wait(&mut self, deadline: Instant) -> bool {
-        // A broken connection ends the wait, and is left for the swapchain to report.
+        // A broken connection ends the wait, and is left for the driver to report.
         let mut in_time = true;
         while self.queue.dispatch_pending(&mut self.awaited).is_ok() && self.awaited.0 && in_time {
             // Even when late, it looks once: nothing else may be reading the connection.
