@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use tercet_formats::{Assets, Error, ViewOptions, load_image};
+use tercet_formats::{Assets, ViewOptions, load_image};
 
 use crate::atlases::check_layout;
 use crate::support::root;
@@ -55,18 +55,10 @@ fn every_atlas_with_a_sheet_is_laid_out() {
 }
 
 #[test]
-fn every_model_of_triangles_is_in_view() {
+fn every_model_is_in_view() {
     let mut root = root();
     for path in [files("gltf", &["gltf", "glb"]), files("gltf-conformance", &["gltf"])].concat() {
-        match Assets::new().open(&path, &mut root, &ViewOptions::default()) {
-            Ok(opened) => {
-                assert!(opened.root.render_one_frame().unwrap().triangles > 0, "{}", path.display())
-            }
-            Err(error) => {
-                let is_unsupported =
-                    matches!(error.root_cause(), Error::Unsupported(what) if what.contains("lines"));
-                assert!(is_unsupported && error.to_string().contains("Mesh_PrimitiveMode"), "{error}");
-            }
-        }
+        let opened = Assets::new().open(&path, &mut root, &ViewOptions::default()).unwrap();
+        assert!(opened.root.render_one_frame().unwrap().triangles > 0, "{}", path.display());
     }
 }
