@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use tercet::{Alpha, Backend, Difference, Image, Tolerance, save_png};
+use tercet::{Alpha, Assets, Backend, Content, Difference, Image, Root, Tolerance, save_png};
 
 use crate::options::{EngineArgs, ViewArgs};
-use crate::render::draw;
 use crate::report::{Failure, Outcome, print_line};
+use crate::timeline::{Rate, draw_at};
 
 #[derive(Args)]
 pub struct Compare {
@@ -18,6 +18,8 @@ pub struct Compare {
     output: Option<PathBuf>,
     #[command(flatten)]
     view: ViewArgs,
+    #[command(flatten)]
+    rate: Rate,
 }
 
 impl Compare {
@@ -27,10 +29,10 @@ impl Compare {
         for backend in Backend::ALL {
             match engine.start_on(Some(backend)) {
                 Ok(mut root) => {
-                    let drawn = draw(&mut root, &assets, &self.file, &self.view)?;
+                    let picture;
+                    (picture, tolerance) = self.draw(&mut root, &assets)?;
                     print_line(format_args!("{backend:5} {}", root.caps().device))?;
-                    tolerance = if drawn.has_meshes { Tolerance::ThreeD } else { Tolerance::TwoD };
-                    pictures.push((backend, drawn.picture));
+                    pictures.push((backend, picture));
                 }
                 Err(error) => print_line(format_args!("{backend:5} {error}"))?,
             }
@@ -63,6 +65,22 @@ impl Compare {
         } else {
             Err(Failure::drawing(&self.file, "the backends differ by more than the tolerance"))
         }
+    }
+
+    fn draw(&self, root: &mut Root, assets: &Assets) -> Outcome<(Image, Tolerance)> {
+        let mut opened = assets.open(&self.file, root, &self.view.options())?;
+        let failed = |cause| Failure::drawing(&self.file, cause);
+        let replay =
+            self.rate.replay(&opened, self.view.time).map_err(|cause| Failure::drawing(&self.file, cause))?;
+        for time in replay.chain([self.view.time]) {
+            draw_at(&mut opened, time).map_err(failed)?;
+        }
+        let picture = opened.root.read_pixels(opened.target).map_err(failed)?;
+        let scene = &opened.root.scene;
+        let is_model = |id| {
+            scene.node(id).is_ok_and(|node| matches!(node.content(), Content::Model(_) | Content::Custom(_)))
+        };
+        Ok((picture, if scene.nodes().any(is_model) { Tolerance::ThreeD } else { Tolerance::TwoD }))
     }
 }
 

@@ -1,11 +1,16 @@
 //! The `tercet` command.
 
 mod bench;
+mod browser;
 mod compare;
+mod explain;
 mod info;
 mod options;
 mod render;
 mod report;
+mod timeline;
+mod samples;
+mod view;
 
 use std::process::ExitCode;
 
@@ -16,15 +21,21 @@ use clap::{Parser, Subcommand};
 #[command(name = "tercet", version)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
     #[command(flatten)]
     engine: options::EngineArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Browse the samples in a window, as with no command, or draw them to PNG
+    Samples(browser::Browse),
+    /// Show a file in a window, and reload it when it changes
+    View(view::View),
     /// Draw files off screen, to PNG
     Render(render::Render),
+    /// List a frame's draw calls, and why each could not join the one before
+    Explain(explain::Explain),
     /// Draw a file on every backend and report the differences
     Compare(compare::Compare),
     /// Time a standard workload
@@ -35,8 +46,11 @@ enum Command {
 
 fn main() -> ExitCode {
     let Cli { command, engine } = Cli::parse();
-    let outcome = match command {
+    let outcome = match command.unwrap_or(Command::Samples(Default::default())) {
+        Command::Samples(browse) => browse.run(&engine),
+        Command::View(view) => view.run(&engine),
         Command::Render(render) => render.run(&engine),
+        Command::Explain(explain) => explain.run(&engine),
         Command::Compare(compare) => compare.run(&engine),
         Command::Bench(bench) => bench.run(&engine),
         Command::Info => info::run(&engine),

@@ -36,15 +36,22 @@ impl EngineArgs {
         self.start_on(self.backend)
     }
 
+    pub fn backend_options(&self, backend: Option<Backend>) -> tercet::Result<BackendOptions> {
+        Ok(BackendOptions { threads: self.threads.map(usize::from), ..BackendOptions::from_env(backend)? })
+    }
+
     pub fn start_on(&self, backend: Option<Backend>) -> tercet::Result<Root> {
-        let options = BackendOptions::from_env(backend)?;
-        let mut root = Root::new(BackendOptions { threads: self.threads.map(usize::from), ..options })?;
+        let mut root = Root::new(self.backend_options(backend)?)?;
         root.set_batching(match self.batching {
             BatchingArg::Auto => Batching::Auto,
             BatchingArg::Consecutive => Batching::Consecutive,
             BatchingArg::Off => Batching::Off,
         });
         Ok(root)
+    }
+
+    pub fn threads(&self) -> usize {
+        tercet::Workers::new(self.threads.map(usize::from)).threads()
     }
 
     pub fn assets(&self) -> Assets {
@@ -70,6 +77,9 @@ pub struct ViewArgs {
     /// A CSS colour such as white, #rrggbb or transparent, or r,g,b[,a] from 0 to 1
     #[arg(long, value_name = "COLOUR", value_parser = color)]
     background: Option<Color>,
+    /// Smooth edges with four samples to a pixel
+    #[arg(long)]
+    msaa: bool,
 }
 
 impl ViewArgs {
@@ -79,17 +89,18 @@ impl ViewArgs {
             camera: self.camera.clone(),
             view: self.view,
             background: self.background,
+            msaa: self.msaa,
         }
     }
 }
 
-fn size(text: &str) -> Result<(u32, u32), String> {
+pub fn size(text: &str) -> Result<(u32, u32), String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=Image::MAX_SIZE).contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
     sides.ok_or_else(|| format!("expected WIDTHxHEIGHT, each from 1 to {}", Image::MAX_SIZE))
 }
 
-fn finite(text: &str) -> Result<f32, String> {
+pub fn finite(text: &str) -> Result<f32, String> {
     text.trim()
         .parse()
         .ok()

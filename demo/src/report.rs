@@ -41,3 +41,17 @@ pub fn print_line(line: impl Display) -> Outcome {
         _ => Ok(()),
     }
 }
+
+/// JSON escapes only the first 32 control characters, and a terminal obeys some later ones too.
+pub fn print_json(value: &serde_json::Value) -> Outcome {
+    let mut line = String::new();
+    for character in value.to_string().chars() {
+        match character {
+            '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                line += &format!("\\u{:04x}", u32::from(character));
+            }
+            _ => line.push(character),
+        }
+    }
+    print_line(line)
+}

@@ -62,8 +62,10 @@ enum Workload {
 /// A workload in a scene: its camera, and what moves its objects to a frame.
 struct Staged {
     camera: NodeId,
-    animate: Box<dyn Fn(&mut Scene, u32) -> tercet::Result<()>>,
+    animate: Box<Animate>,
 }
+
+type Animate = dyn Fn(&mut Scene, u32) -> tercet::Result<()>;
 
 /// Numbers from 0 to 1 that every engine's benchmark can reproduce.
 #[derive(Clone, Copy)]
