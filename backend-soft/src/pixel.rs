@@ -6,6 +6,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u32x16};
 use tercet_core::render_system::PixelFormat;
 
+use crate::simd::step;
+
 /// Red, green, blue and alpha of 16 pixels.
 pub(crate) type Color<S> = [f32x16<S>; 4];
 
@@ -28,13 +30,15 @@ pub(crate) fn words(format: PixelFormat) -> usize {
 /// Each channel goes to the nearest of 0 to 255; what is not a number gives 0.
 #[inline(always)]
 pub(crate) fn pack_bytes<S: Simd>(color: Color<S>) -> u32x16<S> {
-    let simd = color[0].simd;
-    let mut packed = u32x16::splat(simd, 0);
-    for (channel, value) in color.into_iter().enumerate() {
-        let clamped = value.simd_gt(0.0).select(value, f32x16::splat(simd, 0.0)).min(1.0);
-        packed |= (clamped * 255.0 + 0.5).to_int::<i32x16<S>>().cast_unsigned() << (8 * channel as u32);
-    }
-    packed
+    step!(color[0].simd, {
+        let simd = color[0].simd;
+        let mut packed = u32x16::splat(simd, 0);
+        for (channel, value) in color.into_iter().enumerate() {
+            let clamped = value.simd_gt(0.0).select(value, f32x16::splat(simd, 0.0)).min(1.0);
+            packed |= (clamped * 255.0 + 0.5).to_int::<i32x16<S>>().cast_unsigned() << (8 * channel as u32);
+        }
+        packed
+    })
 }
 
 #[inline(always)]
@@ -50,25 +54,29 @@ pub(crate) fn unpack_halves<S: Simd>([low, high]: [u32x16<S>; 2]) -> Color<S> {
 /// Rounds to the nearest, and ties to even. All NaNs give the same one.
 #[inline(always)]
 fn to_half<S: Simd>(value: f32x16<S>) -> u32x16<S> {
-    let bits: i32x16<S> = value.abs().bitcast();
-    let rounding = ((bits >> DROPPED) & 1) + ((1 << (DROPPED - 1)) - 1);
-    let normal = ((bits - REBIAS + rounding) >> DROPPED).min(HALF_INFINITY);
-    // Floats near 0.5 are as far apart as subnormal halves, so the sum does the rounding.
-    let subnormal = (value.abs() + 0.5).bitcast::<i32x16<S>>() - 0.5_f32.to_bits() as i32;
-    let magnitude = normal.simd_gt(SMALLEST_NORMAL_HALF).select(normal, subnormal);
-    let half = magnitude | ((value.bitcast::<i32x16<S>>() >> 16) & 0x8000);
-    value.is_nan().select(i32x16::splat(value.simd, HALF_NAN), half).cast_unsigned()
+    step!(value.simd, {
+        let bits: i32x16<S> = value.abs().bitcast();
+        let rounding = ((bits >> DROPPED) & 1) + ((1 << (DROPPED - 1)) - 1);
+        let normal = ((bits - REBIAS + rounding) >> DROPPED).min(HALF_INFINITY);
+        // Floats near 0.5 are as far apart as subnormal halves, so the sum does the rounding.
+        let subnormal = (value.abs() + 0.5).bitcast::<i32x16<S>>() - 0.5_f32.to_bits() as i32;
+        let magnitude = normal.simd_gt(SMALLEST_NORMAL_HALF).select(normal, subnormal);
+        let half = magnitude | ((value.bitcast::<i32x16<S>>() >> 16) & 0x8000);
+        value.is_nan().select(i32x16::splat(value.simd, HALF_NAN), half).cast_unsigned()
+    })
 }
 
 /// Of the low 16 bits.
 #[inline(always)]
 fn from_half<S: Simd>(half: u32x16<S>) -> f32x16<S> {
-    let magnitude = half.cast_signed() & 0x7fff;
-    let normal = (magnitude << DROPPED) + REBIAS;
-    let normal = magnitude.simd_lt(HALF_INFINITY).select(normal, normal + REBIAS);
-    let subnormal = (magnitude.to_float::<f32x16<S>>() * (1.0 / (1 << 24) as f32)).bitcast();
-    let bits = magnitude.simd_lt(SMALLEST_NORMAL_HALF).select(subnormal, normal);
-    (bits.cast_unsigned() | ((half & 0x8000) << 16)).bitcast()
+    step!(half.simd, {
+        let magnitude = half.cast_signed() & 0x7fff;
+        let normal = (magnitude << DROPPED) + REBIAS;
+        let normal = magnitude.simd_lt(HALF_INFINITY).select(normal, normal + REBIAS);
+        let subnormal = (magnitude.to_float::<f32x16<S>>() * (1.0 / (1 << 24) as f32)).bitcast();
+        let bits = magnitude.simd_lt(SMALLEST_NORMAL_HALF).select(subnormal, normal);
+        (bits.cast_unsigned() | ((half & 0x8000) << 16)).bitcast()
+    })
 }
 
 #[cfg(test)]

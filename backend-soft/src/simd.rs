@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd};
 
 /// The widest instruction set that the backend may use. Every one gives the same bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +52,29 @@ impl FromStr for SimdCap {
             .map(|&(cap, _)| cap)
             .ok_or_else(|| format!("{name:?} is not one of {}", Self::ALL.map(|c| c.1).join(", ")))
     }
+}
+
+/// Runs a step of a kernel: inlined, but for the scalar level, where it is a call.
+///
+/// There each operation is 16 to 64 of them, and a kernel with all its steps inlined takes minutes to compile.
+macro_rules! step {
+    ($simd:expr, $body:expr) => {
+        $crate::simd::run_step(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use step;
+
+#[inline(always)]
+pub(crate) fn run_step<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
+    #[inline(never)]
+    fn call<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+    if matches!(simd.level(), Level::Fallback(_)) { call(body) } else { body() }
 }
 
 pub(crate) fn name(level: Level) -> &'static str {

@@ -7,6 +7,7 @@ use tercet_core::render_system::PixelFormat;
 
 use super::{Grid, Plane, STRIDE, TILE_HEIGHT, TILE_WIDTH, Target};
 use crate::pixel::{self, pack_halves, unpack_halves};
+use crate::simd::step;
 
 /// A picture with fewer samples is not worth waking other threads for.
 const SMALLEST_SHARED: usize = 1 << 18;
@@ -108,29 +109,31 @@ impl Target {
 /// The words of 16 pixels of a tile, rounded to the nearest.
 #[inline(always)]
 fn mean<S: Simd>(simd: S, format: PixelFormat, tile: &[Plane], start: usize) -> [u32x16<S>; 2] {
-    match (format, tile) {
-        (PixelFormat::Rgba8, [only]) => [load(simd, only, start); 2],
-        (PixelFormat::Rgba16Float, [low, high]) => [load(simd, low, start), load(simd, high, start)],
-        (PixelFormat::Rgba8, samples) => {
-            const EVEN_BYTES: u32 = 0x00ff_00ff;
-            let [mut even, mut odd] = [u32x16::splat(simd, 0x0002_0002); 2];
-            for sample in &samples[..4] {
-                let bytes = load(simd, sample, start);
-                (even, odd) = (even + (bytes & EVEN_BYTES), odd + ((bytes >> 8) & EVEN_BYTES));
-            }
-            [((even >> 2) & EVEN_BYTES) | ((odd << 6) & !EVEN_BYTES); 2]
-        }
-        (PixelFormat::Rgba16Float, samples) => {
-            let mut mean = [f32x16::splat(simd, 0.0); 4];
-            for [low, high] in samples.as_chunks().0 {
-                let color = unpack_halves([load(simd, low, start), load(simd, high, start)]);
-                for (mean, channel) in mean.iter_mut().zip(color) {
-                    *mean += channel * 0.25;
+    step!(simd, {
+        match (format, tile) {
+            (PixelFormat::Rgba8, [only]) => [load(simd, only, start); 2],
+            (PixelFormat::Rgba16Float, [low, high]) => [load(simd, low, start), load(simd, high, start)],
+            (PixelFormat::Rgba8, samples) => {
+                const EVEN_BYTES: u32 = 0x00ff_00ff;
+                let [mut even, mut odd] = [u32x16::splat(simd, 0x0002_0002); 2];
+                for sample in &samples[..4] {
+                    let bytes = load(simd, sample, start);
+                    (even, odd) = (even + (bytes & EVEN_BYTES), odd + ((bytes >> 8) & EVEN_BYTES));
                 }
+                [((even >> 2) & EVEN_BYTES) | ((odd << 6) & !EVEN_BYTES); 2]
             }
-            pack_halves(mean)
+            (PixelFormat::Rgba16Float, samples) => {
+                let mut mean = [f32x16::splat(simd, 0.0); 4];
+                for [low, high] in samples.as_chunks().0 {
+                    let color = unpack_halves([load(simd, low, start), load(simd, high, start)]);
+                    for (mean, channel) in mean.iter_mut().zip(color) {
+                        *mean += channel * 0.25;
+                    }
+                }
+                pack_halves(mean)
+            }
         }
-    }
+    })
 }
 
 #[inline(always)]

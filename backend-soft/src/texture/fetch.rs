@@ -4,6 +4,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x16, u64x8};
 
+use crate::simd::step;
+
 /// The texel at each index. An index past the end reads the last one.
 #[inline(always)]
 pub(crate) fn fetch<S: Simd>(simd: S, texels: &[u32], index: u32x16<S>) -> u32x16<S> {
@@ -52,18 +54,22 @@ impl<'a, S: Simd> Pairs<'a, S> {
     /// The first texel of each pair, and the second.
     #[inline(always)]
     pub fn load(&self) -> [u32x16<S>; 2] {
-        let (simd, start) = (self.index.simd, self.texels.as_ptr());
-        let mut halves = [u32x16::splat(simd, 0); 2];
-        for (half, first) in halves.iter_mut().zip([0, 8]) {
-            let pairs = u64x8::from_fn(
-                simd,
-                #[inline(always)]
-                // SAFETY: `new` left no index above the last but one, so both texels are in the slice.
-                |lane| unsafe { start.add(read(&self.index, first + lane)).cast::<u64>().read_unaligned() },
-            );
-            *half = pairs.bitcast();
-        }
-        halves[0].deinterleave(halves[1]).into()
+        step!(self.index.simd, {
+            let (simd, start) = (self.index.simd, self.texels.as_ptr());
+            let mut halves = [u32x16::splat(simd, 0); 2];
+            for (half, first) in halves.iter_mut().zip([0, 8]) {
+                let pairs = u64x8::from_fn(
+                    simd,
+                    #[inline(always)]
+                    // SAFETY: `new` left no index above the last but one, so both texels are in the slice.
+                    |lane| unsafe {
+                        start.add(read(&self.index, first + lane)).cast::<u64>().read_unaligned()
+                    },
+                );
+                *half = pairs.bitcast();
+            }
+            halves[0].deinterleave(halves[1]).into()
+        })
     }
 }
 

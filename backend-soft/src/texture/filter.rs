@@ -3,6 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x32, u32x16};
 
+use crate::simd::step;
+
 /// Mixes four packed texels, and rounds each channel to the nearest.
 ///
 /// `right` and `down` are the weights of the right and the lower texels, from 0 to 255 of 256.
@@ -28,17 +30,19 @@ pub(super) fn weighted_sums<S: Simd>(
     right: u32x16<S>,
     down: u32x16<S>,
 ) -> [u16x32<S>; 2] {
-    let right: u16x32<S> = (right | (right << 16)).bitcast();
-    let down: u16x32<S> = (down | (down << 16)).bitcast();
-    let bottom_right = (right * down + 128) >> 8;
-    let (top_right, bottom_left) = (right - bottom_right, down - bottom_right);
-    let top_left = u16x32::splat(right.simd, 256) - down - top_right;
+    step!(right.simd, {
+        let right: u16x32<S> = (right | (right << 16)).bitcast();
+        let down: u16x32<S> = (down | (down << 16)).bitcast();
+        let bottom_right = (right * down + 128) >> 8;
+        let (top_right, bottom_left) = (right - bottom_right, down - bottom_right);
+        let top_left = u16x32::splat(right.simd, 256) - down - top_right;
 
-    let [a, b] = weigh(top[0], top_left);
-    let [c, d] = weigh(top[1], top_right);
-    let [e, f] = weigh(bottom[0], bottom_left);
-    let [g, h] = weigh(bottom[1], bottom_right);
-    [(a + c) + (e + g), (b + d) + (f + h)]
+        let [a, b] = weigh(top[0], top_left);
+        let [c, d] = weigh(top[1], top_right);
+        let [e, f] = weigh(bottom[0], bottom_left);
+        let [g, h] = weigh(bottom[1], bottom_right);
+        [(a + c) + (e + g), (b + d) + (f + h)]
+    })
 }
 
 #[inline(always)]

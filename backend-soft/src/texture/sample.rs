@@ -8,6 +8,7 @@ use super::fetch::Pairs;
 use super::filter::weighted_sums;
 use super::{Chain, Texture, fetch};
 use crate::pixel::{Color, unpack_halves};
+use crate::simd::step;
 
 /// Positions within a level, and between levels, count in these parts of one.
 const STEPS: i32 = 256;
@@ -165,14 +166,16 @@ impl<'a, S: Simd> Sampling<'a, S> {
         level: u32x16<S>,
         linear: i32x16<S>,
     ) -> Footprint<'a, S> {
-        let [width, height] = self.level_size(level);
-        let x = position(uv[0], offset[0], width, self.sampler.wrap[0], linear);
-        let y = position(uv[1], offset[1], height, self.sampler.wrap[1], linear);
-        let (stride, fraction) = (width + self.texture.spare_columns, linear.cast_unsigned() & 255);
-        let index = self.origin(level) + (y >> 8) * stride + (x >> 8);
-        let texels = &self.texture.texels;
-        let (top, bottom) = (Pairs::new(texels, index), Pairs::new(texels, index + stride));
-        Footprint { top, bottom, right: x & fraction, down: y & fraction }
+        step!(self.simd, {
+            let [width, height] = self.level_size(level);
+            let x = position(uv[0], offset[0], width, self.sampler.wrap[0], linear);
+            let y = position(uv[1], offset[1], height, self.sampler.wrap[1], linear);
+            let (stride, fraction) = (width + self.texture.spare_columns, linear.cast_unsigned() & 255);
+            let index = self.origin(level) + (y >> 8) * stride + (x >> 8);
+            let texels = &self.texture.texels;
+            let (top, bottom) = (Pairs::new(texels, index), Pairs::new(texels, index + stride));
+            Footprint { top, bottom, right: x & fraction, down: y & fraction }
+        })
     }
 
     /// Only targets hold half floats, and they have one level.
@@ -189,28 +192,32 @@ impl<'a, S: Simd> Sampling<'a, S> {
     /// The channels, times 256.
     #[inline(always)]
     fn filter(&self, Footprint { top, bottom, right, down }: &Footprint<S>) -> [f32x16<S>; 4] {
-        if (self.sampler.magnify, self.sampler.minify) == (Filter::Nearest, Filter::Nearest) {
-            return channels(top.load()[0]);
-        }
-        let [red_blue, green_alpha] = weighted_sums(top.load(), bottom.load(), *right, *down);
-        let (red_blue, green_alpha): (u32x16<S>, u32x16<S>) = (red_blue.bitcast(), green_alpha.bitcast());
-        [
-            float(red_blue & 0xffff),
-            float(green_alpha & 0xffff),
-            float(red_blue >> 16),
-            float(green_alpha >> 16),
-        ]
+        step!(self.simd, {
+            if (self.sampler.magnify, self.sampler.minify) == (Filter::Nearest, Filter::Nearest) {
+                return channels(top.load()[0]);
+            }
+            let [red_blue, green_alpha] = weighted_sums(top.load(), bottom.load(), *right, *down);
+            let (red_blue, green_alpha): (u32x16<S>, u32x16<S>) = (red_blue.bitcast(), green_alpha.bitcast());
+            [
+                float(red_blue & 0xffff),
+                float(green_alpha & 0xffff),
+                float(red_blue >> 16),
+                float(green_alpha >> 16),
+            ]
+        })
     }
 }
 
 /// With no weight, `to` does not show even if it is infinite.
 #[inline(always)]
 fn mix<S: Simd>(mut from: Color<S>, to: Color<S>, steps: u32x16<S>) -> Color<S> {
-    let weight = float(steps) * (1.0 / STEPS as f32);
-    for (from, to) in from.iter_mut().zip(to) {
-        *from = steps.simd_eq(0).select(*from, *from * (1.0 - weight) + to * weight);
-    }
-    from
+    step!(steps.simd, {
+        let weight = float(steps) * (1.0 / STEPS as f32);
+        for (from, to) in from.iter_mut().zip(to) {
+            *from = steps.simd_eq(0).select(*from, *from * (1.0 - weight) + to * weight);
+        }
+        from
+    })
 }
 
 /// The channels of packed texels, times 256.
@@ -225,30 +232,32 @@ fn channels<S: Simd>(texels: u32x16<S>) -> [f32x16<S>; 4] {
 /// `linear` is -1 in the lanes that are filtered, and 0 in those that take the nearest texel.
 #[inline(always)]
 fn position<S: Simd>(at: f32x16<S>, offset: i8, size: u32x16<S>, wrap: Wrap, linear: i32x16<S>) -> u32x16<S> {
-    let span = (size << 8).cast_signed();
-    let (scale, half_texel) = (span.to_float::<f32x16<S>>(), linear & (STEPS / 2));
-    // A weight is rounded to the nearest, while the nearest texel is the one that holds the point.
-    let rounding = (linear & 0.5_f32.to_bits() as i32).bitcast::<f32x16<S>>();
-    let (mut exact, period) = match wrap {
-        Wrap::Repeat => ((at - at.floor()) * scale, scale),
-        Wrap::Mirror => ((at - (at * 0.5).floor() * 2.0) * scale, scale + scale),
-        Wrap::Clamp => (at * scale, scale),
-    };
-    if offset != 0 {
-        exact += f32::from(offset) * STEPS as f32;
-        if wrap != Wrap::Clamp {
-            exact -= (exact / period).floor() * period;
+    step!(at.simd, {
+        let span = (size << 8).cast_signed();
+        let (scale, half_texel) = (span.to_float::<f32x16<S>>(), linear & (STEPS / 2));
+        // A weight is rounded to the nearest, while the nearest texel is the one that holds the point.
+        let rounding = (linear & 0.5_f32.to_bits() as i32).bitcast::<f32x16<S>>();
+        let (mut exact, period) = match wrap {
+            Wrap::Repeat => ((at - at.floor()) * scale, scale),
+            Wrap::Mirror => ((at - (at * 0.5).floor() * 2.0) * scale, scale + scale),
+            Wrap::Clamp => (at * scale, scale),
+        };
+        if offset != 0 {
+            exact += f32::from(offset) * STEPS as f32;
+            if wrap != Wrap::Clamp {
+                exact -= (exact / period).floor() * period;
+            }
         }
-    }
-    let mut steps: i32x16<S> = (within(exact, period) + rounding).to_int();
-    if wrap == Wrap::Mirror {
-        steps = steps.min(span + span + !linear - steps);
-    }
-    let steps = steps - half_texel;
-    match wrap {
-        Wrap::Repeat => (steps + (span & (steps >> 31))).min(span - 1).cast_unsigned(),
-        Wrap::Mirror | Wrap::Clamp => steps.max(0).min(span - STEPS).cast_unsigned(),
-    }
+        let mut steps: i32x16<S> = (within(exact, period) + rounding).to_int();
+        if wrap == Wrap::Mirror {
+            steps = steps.min(span + span + !linear - steps);
+        }
+        let steps = steps - half_texel;
+        match wrap {
+            Wrap::Repeat => (steps + (span & (steps >> 31))).min(span - 1).cast_unsigned(),
+            Wrap::Mirror | Wrap::Clamp => steps.max(0).min(span - STEPS).cast_unsigned(),
+        }
+    })
 }
 
 /// Clamps from 0 to `most`. What is not a number gives 0, as it would from `max` only at some levels.

@@ -7,6 +7,7 @@ use tercet_core::Blend;
 use tercet_core::render_system::BlendFactor;
 
 use crate::pixel::Color;
+use crate::simd::step;
 
 /// The alpha of four bytes.
 pub(super) const ALPHA: u32 = 0xff00_0000;
@@ -32,9 +33,11 @@ impl<S: Simd> Channels<S> {
 
     #[inline(always)]
     pub fn times(self, pixels: u32x16<S>) -> u32x16<S> {
-        let other = Self::of(pixels);
-        let (even, odd) = (self.0 * other.0 + 128, self.1 * other.1 + 128);
-        (((even + (even >> 8)) >> 8) | ((odd + (odd >> 8)) & 0xff00)).bitcast()
+        step!(pixels.simd, {
+            let other = Self::of(pixels);
+            let (even, odd) = (self.0 * other.0 + 128, self.1 * other.1 + 128);
+            (((even + (even >> 8)) >> 8) | ((odd + (odd >> 8)) & 0xff00)).bitcast()
+        })
     }
 }
 
@@ -45,39 +48,43 @@ fn add<S: Simd>(a: u32x16<S>, b: u32x16<S>) -> u32x16<S> {
 
 #[inline(always)]
 pub(super) fn blend<S: Simd>(mode: Blend, source: u32x16<S>, destination: u32x16<S>) -> u32x16<S> {
-    match mode {
-        Blend::Opaque => source,
-        Blend::Alpha => add(source, Channels::transparency(source).times(destination)),
-        Blend::Add => add(source & !ALPHA, destination),
-        Blend::Multiply => {
-            let sum = add(
-                Channels::of(source).times(destination),
-                Channels::transparency(source).times(destination),
-            );
-            (sum & !ALPHA) | (destination & ALPHA)
+    step!(source.simd, {
+        match mode {
+            Blend::Opaque => source,
+            Blend::Alpha => add(source, Channels::transparency(source).times(destination)),
+            Blend::Add => add(source & !ALPHA, destination),
+            Blend::Multiply => {
+                let sum = add(
+                    Channels::of(source).times(destination),
+                    Channels::transparency(source).times(destination),
+                );
+                (sum & !ALPHA) | (destination & ALPHA)
+            }
+            Blend::Screen => add(source, Channels::of(!source).times(destination)),
         }
-        Blend::Screen => add(source, Channels::of(!source).times(destination)),
-    }
+    })
 }
 
 /// Nothing is clamped.
 #[inline(always)]
 pub(super) fn blend_floats<S: Simd>(mode: Blend, source: Color<S>, destination: Color<S>) -> Color<S> {
     let Some(factors) = mode.factors() else { return source };
-    let mut sum = [f32x16::splat(source[0].simd, 0.0); 4];
-    for (channel, sum) in sum.iter_mut().enumerate() {
-        let factors = if channel < 3 { factors.color } else { factors.alpha };
-        for (value, factor) in [(source[channel], factors[0]), (destination[channel], factors[1])] {
-            *sum += match factor {
-                BlendFactor::Zero => continue,
-                BlendFactor::One => value,
-                BlendFactor::OneMinusSourceAlpha => value * (1.0 - source[3]),
-                BlendFactor::OneMinusSource => value * (1.0 - source[channel]),
-                BlendFactor::Destination => value * destination[channel],
-            };
+    step!(source[0].simd, {
+        let mut sum = [f32x16::splat(source[0].simd, 0.0); 4];
+        for (channel, sum) in sum.iter_mut().enumerate() {
+            let factors = if channel < 3 { factors.color } else { factors.alpha };
+            for (value, factor) in [(source[channel], factors[0]), (destination[channel], factors[1])] {
+                *sum += match factor {
+                    BlendFactor::Zero => continue,
+                    BlendFactor::One => value,
+                    BlendFactor::OneMinusSourceAlpha => value * (1.0 - source[3]),
+                    BlendFactor::OneMinusSource => value * (1.0 - source[channel]),
+                    BlendFactor::Destination => value * destination[channel],
+                };
+            }
         }
-    }
-    sum
+        sum
+    })
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 //! the weights are worked out in the lanes, straight from the vertices, and triangles need no setup.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, u8x64, u32x4, u32x16};
+use fearless_simd::{dispatch, f32x16, i32x16, u8x64, u32x4, u32x16};
 
 use super::Canvas;
 use super::triangles::{Quad, Waiting};
@@ -16,8 +16,12 @@ const VECTORS: usize = LANES / 16;
 /// For each corner, its blocks in the triangle of each of four quads.
 type Corners<'a> = [[&'a [Block]; 4]; 3];
 
+pub(super) fn interpolate(canvas: &mut Canvas, shaders: &Shaders, waiting: &[Waiting], quads: &[Quad]) {
+    dispatch!(canvas.pass.level, simd => fill_inputs(simd, canvas, shaders, waiting, quads));
+}
+
 #[inline(always)]
-pub(super) fn interpolate<S: Simd>(
+fn fill_inputs<S: Simd>(
     simd: S,
     canvas: &mut Canvas,
     shaders: &Shaders,

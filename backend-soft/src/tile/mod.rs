@@ -76,6 +76,9 @@ pub(crate) struct Painter {
 impl Painter {
     /// Draws a tile's part of a wave. The first wave of a pass also does its clears.
     pub fn draw(&mut self, canvas: &mut Canvas, is_first: bool) {
+        if let Some(color) = canvas.pass.clear.filter(|_| is_first) {
+            dispatch!(canvas.pass.level, simd => canvas.tile.fill(simd, canvas.pass.format, color));
+        }
         match canvas.pass.samples {
             1 => self.draw_samples::<1>(canvas, is_first),
             _ => self.draw_samples::<MULTISAMPLED>(canvas, is_first),
@@ -85,9 +88,6 @@ impl Painter {
     fn draw_samples<const SAMPLES: usize>(&mut self, canvas: &mut Canvas, is_first: bool) {
         let pass = canvas.pass;
         if is_first {
-            if let Some(color) = pass.clear {
-                dispatch!(pass.level, simd => canvas.tile.fill(simd, pass.format, color));
-            }
             let clears_depth = pass.depth.is_some_and(|depth| depth.clear);
             dispatch!(pass.level, simd => canvas.buffers.start::<_, SAMPLES>(simd, &canvas.tile, clears_depth));
         }

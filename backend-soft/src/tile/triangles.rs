@@ -120,7 +120,7 @@ impl TrianglePainter {
             quads.resize(quads.len().next_multiple_of(4), Quad { mask: 0, ..quads[quads.len() - 1] });
             let mut late_depths = self.late_depths.chunks(LANES / 4 * SAMPLES);
             for quads in quads.chunks_mut(LANES / 4) {
-                dispatch!(level, simd => fragments::interpolate(simd, canvas, &pipeline.shaders, &self.waiting, quads));
+                fragments::interpolate(canvas, &pipeline.shaders, &self.waiting, quads);
                 canvas.machine.run(level, &pipeline.shaders.fragment, &resources, 4 * quads.len());
                 if pipeline.shaders.discards {
                     output::discard::<SAMPLES>(

@@ -16,6 +16,7 @@ use super::depth::Tests;
 use super::lanes::Shape;
 use crate::area::{Area, Point};
 use crate::binning::SpriteQuad;
+use crate::simd::step;
 use crate::target::Plane;
 use crate::texture::Sheet;
 
@@ -47,23 +48,25 @@ struct Paint<'a, S: Simd, const SAMPLES: usize, const PLAIN: bool> {
 impl<S: Simd, const SAMPLES: usize, const PLAIN: bool> Paint<'_, S, SAMPLES, PLAIN> {
     #[inline(always)]
     fn apply(&mut self, shape: impl Shape, covered: [mask32x16<S>; SAMPLES], mut source: u32x16<S>) {
-        let (simd, mode) = (source.simd, if PLAIN { Blend::Alpha } else { self.blend });
-        if !PLAIN {
-            source = self.tint.times(source);
-            if let Some(opacity) = self.opacity {
-                source = opacity.times(source);
+        step!(source.simd, {
+            let (simd, mode) = (source.simd, if PLAIN { Blend::Alpha } else { self.blend });
+            if !PLAIN {
+                source = self.tint.times(source);
+                if let Some(opacity) = self.opacity {
+                    source = opacity.times(source);
+                }
+                if mode == Blend::Opaque {
+                    source |= ALPHA;
+                }
             }
-            if mode == Blend::Opaque {
-                source |= ALPHA;
+            for (sample, (plane, mut covered)) in self.planes.iter_mut().zip(covered).enumerate() {
+                if !PLAIN && let Some((stencil, level)) = self.stencil {
+                    covered &= shape.load(simd, &stencil[sample]).simd_eq(level);
+                }
+                let destination = shape.load(simd, plane);
+                shape.store(plane, covered.select(blend(mode, source, destination), destination));
             }
-        }
-        for (sample, (plane, mut covered)) in self.planes.iter_mut().zip(covered).enumerate() {
-            if !PLAIN && let Some((stencil, level)) = self.stencil {
-                covered &= shape.load(simd, &stencil[sample]).simd_eq(level);
-            }
-            let destination = shape.load(simd, plane);
-            shape.store(plane, covered.select(blend(mode, source, destination), destination));
-        }
+        })
     }
 
     #[inline(always)]
