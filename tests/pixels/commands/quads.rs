@@ -62,6 +62,21 @@ fn triangles_of_either_winding_interpolate_texels_and_colours() {
 }
 
 #[test]
+fn tiles_leave_no_seam_under_any_pan_and_zoom() {
+    let sheet = texture(3, 3, |x, y| if (x, y) == (1, 1) { GREEN } else { RED }.to_bytes());
+    let views = [(0.5, 1.0, 0.0), (0.37, 1.13, 0.0), (3.71, 2.5, 0.0), (0.2, 0.9, 0.6)];
+    let shots = draw_each(Tolerance::TwoD, &views, |root, &(pan, zoom, angle)| {
+        let tile = |i: i32| Quad::new((i % 20 * 3 - 30) as f32, (i / 20 * 3 - 30) as f32, 3.0, 3.0);
+        let batch =
+            QuadBatch::new(&Sprite::new(&sheet), (0..400).map(|i| tile(i).part(Rect::new(1, 1, 1, 1))))?;
+        let map = submitting(move |commands| commands.prebuilt(&batch));
+        root.scene.add(map.at(12.0 + pan, 12.0 - pan).scaled(zoom).turned(angle).opacity(0.6));
+        Ok(RenderTarget::new(24, 24)?)
+    });
+    shots.iter().for_each(|(_, shot)| shot.expect(Margin::EXACT, |_| Color::rgb(0.0, 0.6, 0.0).into()));
+}
+
+#[test]
 fn commands_share_draws_with_nodes() {
     on_each_backend(|root| {
         let model = Model::new(&Mesh::quad(), Pass::unlit());

@@ -7,7 +7,7 @@ use tercet::{
 use tercet::{Scene, Sprite, TargetId, Viewport};
 
 use crate::harness::art::*;
-use crate::harness::{Device, Rig, expect_equal, on_each_backend, shoot};
+use crate::harness::{Device, Rig, expect_equal, shoot};
 
 /// A target that needs a page, a large texture, a mesh, a prebuilt batch, a layer, a stencil, and the picture of
 /// a manual target. It is the same on every backend.
@@ -175,19 +175,24 @@ fn what_exceeds_the_device_is_an_error_and_the_next_frame_draws() -> Result<()> 
 }
 
 #[test]
-fn a_long_run_that_makes_and_drops_everything_keeps_its_picture() {
-    on_each_backend(|root| {
-        let mut first = None;
+fn a_long_run_that_makes_and_drops_everything_keeps_its_picture_and_leaks_nothing() -> Result<()> {
+    for device in Device::present() {
+        let rig = Rig::new(device.options, |_| {});
+        let (root, mut first, mut resources) = (&mut rig.root()?, None, Vec::new());
         for _ in 0..60 {
             root.scene = Scene::new();
             let clip = root.scene.add(slab([1, 0, 2, 4]).group(Group::clip_shape()));
             root.scene.add_child(clip, block(1, 1).frame(noise(4, 4, 1)).group(Group::layer()))?;
             root.scene.add(panel(Pass::unlit().texture(&noise(2, 2, 1)), [0.0; 3], 4.0, 4.0));
+            let batch = QuadBatch::new(&block(1, 1), [Quad::new(0.0, 0.0, 1.0, 1.0)])?;
+            root.scene.add(submitting(move |commands| commands.prebuilt(&batch)));
             let target = root.add_target(RenderTarget::new(4, 4)?.with_ids());
             let picture = shoot(root, target)?;
-            expect_equal(root.caps().backend, &picture, first.get_or_insert(picture.clone()));
+            expect_equal(&device, &picture, first.get_or_insert(picture.clone()));
             root.remove_target(target)?;
+            resources.push(rig.resources());
         }
-        Ok(())
-    });
+        assert!(resources[5..].iter().all(|&count| count == resources[5]), "{device}: {resources:?}");
+    }
+    Ok(())
 }

@@ -15,11 +15,12 @@ pub struct Rig {
     /// How many calls succeed before the error.
     fault: Rc<RefCell<Option<(usize, DeviceError)>>>,
     starts: Rc<Cell<usize>>,
+    resources: Rc<Cell<usize>>,
 }
 
 impl Rig {
     pub fn new(options: BackendOptions, lower: fn(&mut Caps)) -> Self {
-        Self { options, lower, fault: Rc::default(), starts: Rc::default() }
+        Self { options, lower, fault: Rc::default(), starts: Rc::default(), resources: Rc::default() }
     }
 
     pub fn root(&self) -> Result<Root> {
@@ -39,6 +40,11 @@ impl Rig {
     /// How often the backend was started.
     pub fn starts(&self) -> usize {
         self.starts.get()
+    }
+
+    /// How many resources were created and not destroyed.
+    pub fn resources(&self) -> usize {
+        self.resources.get()
     }
 }
 
@@ -80,7 +86,9 @@ macro_rules! fallible {
     ($($allocates:literal: $name:ident($($argument:ident: $kind:ty),*) -> $value:ty;)*) => {$(
         fn $name(&mut self, $($argument: $kind),*) -> DeviceResult<$value> {
             self.check($allocates)?;
-            self.real.$name($($argument),*)
+            let value = self.real.$name($($argument),*)?;
+            self.rig.resources.update(|count| count + usize::from(stringify!($name).starts_with("create")));
+            Ok(value)
         }
     )*};
 }
@@ -89,6 +97,7 @@ macro_rules! destroyers {
     ($($name:ident($kind:ty);)*) => {$(
         fn $name(&mut self, id: $kind) {
             self.real.$name(id);
+            self.rig.resources.update(|count| count - 1);
         }
     )*};
 }

@@ -47,8 +47,7 @@ impl World {
     /// The depth of the first object that a ray meets, and its place in the list.
     pub fn nearest(&self, ray: Ray) -> Option<(f32, usize)> {
         let objects = self.objects.iter().enumerate();
-        let all = objects
-            .flat_map(|(index, object)| hits(object, ray).into_iter().map(move |hit| (hit.depth, index)));
+        let all = objects.flat_map(|(index, object)| hits(object, ray).map(move |hit| (hit.depth, index)));
         all.filter(|hit| hit.0 >= self.camera.near).min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
