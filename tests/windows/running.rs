@@ -1,11 +1,13 @@
 //! The loop and its input, which are the same on every backend.
 
+use std::time::Instant;
+
 use tercet::prelude::*;
 use tercet::{Error, Flow, FrameListener, FrameTime};
 
 use crate::desktop::Desktop;
 use crate::server::{Display, isolated};
-use crate::session::{Pane, off_screen, play, split_screen, start, until};
+use crate::session::{PATIENCE, Pane, off_screen, play, split_screen, start, until};
 
 /// X11's numbers for keys and buttons.
 const KEY_W: u8 = 25;
@@ -33,16 +35,16 @@ fn with_no_display_the_root_stays_usable() {
 #[test]
 fn the_first_frame_is_complete() {
     with_root(Display::Scaled(1), |root| {
-        let (desktop, mut expected) = (Desktop::connect(), None);
+        let (desktop, mut expected, start) = (Desktop::connect(), None, Instant::now());
         let ran = root.run(split_screen(root), |frame| {
             let pane = Pane::of(frame, frame.target);
-            match &expected {
-                None => expected = Some(off_screen(frame, pane)),
-                Some(expected) => {
-                    until("the first frame shows", || desktop.screenshot(pane.id) == *expected);
-                    frame.stop();
-                }
+            // Later frames draw nothing, and only give the first one time to reach the server.
+            frame.target_mut(pane.target)?.active = expected.is_none();
+            if *expected.get_or_insert_with(|| off_screen(frame, pane)) == desktop.screenshot(pane.id) {
+                assert_eq!(frame.target(pane.target)?.stats().frames, 1);
+                frame.stop();
             }
+            assert!(start.elapsed() < PATIENCE, "the first frame never showed");
             Ok(())
         });
         ran.unwrap();

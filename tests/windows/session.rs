@@ -11,7 +11,7 @@ use crate::desktop::Desktop;
 use crate::server::skip;
 
 /// Only so that a fault fails instead of hanging.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 type Call = Box<dyn FnOnce(&mut Frame) + Send>;
 
