@@ -21,7 +21,9 @@ pub(crate) fn prefer_huge_pages<T>(buffer: &mut Vec<T>) {
         if whole > 0 {
             // SAFETY: the range is whole pages of the buffer's own allocation, and this advice keeps their contents.
             // A system that refuses it loses nothing.
-            let _ = unsafe { rustix::mm::madvise(start.add(skipped).cast(), whole, rustix::mm::Advice::LinuxHugepage) };
+            let _ = unsafe {
+                rustix::mm::madvise(start.add(skipped).cast(), whole, rustix::mm::Advice::LinuxHugepage)
+            };
         }
     }
     #[cfg(not(target_os = "linux"))]
@@ -34,7 +36,9 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch of any address is harmless.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(items.as_ptr().wrapping_add(index).cast());
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
+            items.as_ptr().wrapping_add(index).cast(),
+        );
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = (items, index);

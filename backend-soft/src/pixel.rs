@@ -103,7 +103,7 @@ mod tests {
         let nearest =
             |float: f32| if float.is_nan() { HALF_NAN as u32 } else { f16::from_f32(float).to_bits().into() };
         for floats in floats.as_chunks::<16>().0 {
-            for level in [fearless_simd::Level::new(), fearless_simd::Level::fallback()] {
+            for level in [fearless_simd::Level::new(), fearless_simd::Level::baseline()] {
                 let found = dispatch!(level, simd => *to_half(f32x16::simd_from(simd, *floats)));
                 assert_eq!(found, floats.map(nearest), "{floats:?}");
             }

@@ -7,7 +7,7 @@ use fearless_simd::Level;
 /// The widest instruction set that the backend may use. Every one gives the same bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SimdCap {
-    /// No vector instructions.
+    /// Only what the compiler already assumes of every processor: SSE2 on x86-64, NEON on AArch64.
     Scalar,
     /// SSE4.2.
     Sse4,
@@ -33,7 +33,7 @@ impl SimdCap {
     pub(crate) fn level(self) -> Level {
         let best = Level::new();
         match self {
-            Self::Scalar => Level::fallback(),
+            Self::Scalar => Level::baseline(),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Self::Sse4 | Self::Neon => best.as_sse4_2().map_or(best, Level::Sse4_2),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

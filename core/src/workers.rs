@@ -2,8 +2,8 @@
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -77,7 +77,12 @@ impl Workers {
     /// Has one more thread look for work for a moment, rather than sleep: a frame's next step is about to come.
     fn keep_awake(&self, pool: &ThreadPool) {
         let others = self.threads - 1;
-        if self.shared.awake.fetch_update(Relaxed, Relaxed, |awake| (awake < others).then_some(awake + 1)).is_err() {
+        if self
+            .shared
+            .awake
+            .fetch_update(Relaxed, Relaxed, |awake| (awake < others).then_some(awake + 1))
+            .is_err()
+        {
             return;
         }
         let shared = self.shared.clone();

@@ -129,7 +129,8 @@ impl Bins {
         let span = |first: i32, end: i32, size: i32| {
             first as usize / size as usize..(end - 1) as usize / size as usize + 1
         };
-        let (columns, rows) = (span(area.left, area.right, TILE_WIDTH), span(area.top, area.bottom, TILE_HEIGHT));
+        let (columns, rows) =
+            (span(area.left, area.right, TILE_WIDTH), span(area.top, area.bottom, TILE_HEIGHT));
         // One loop rather than two, since each loop's end is a branch that cannot be predicted.
         let (mut column, mut row) = (columns.start, rows.start);
         loop {
@@ -138,7 +139,11 @@ impl Bins {
                 bin.open_run(run);
             }
             push(bin);
-            (column, row) = std::hint::select_unpredictable(column + 1 == columns.end, (columns.start, row + 1), (column + 1, row));
+            (column, row) = std::hint::select_unpredictable(
+                column + 1 == columns.end,
+                (columns.start, row + 1),
+                (column + 1, row),
+            );
             if row == rows.end {
                 break;
             }

@@ -95,11 +95,15 @@ impl<'a> TriangleBinner<'a> {
         self.job.vertices.take(16 * vectors * stride);
         let mut is_used = false;
         if any_outside.simd_ne(0).any_true() || triangles.len() < FEWEST_SIFTED {
-            for (copy, corners) in (0..count).step_by(size).flat_map(|copy| triangles.iter().map(move |corners| (copy, corners))) {
+            for (copy, corners) in
+                (0..count).step_by(size).flat_map(|copy| triangles.iter().map(move |corners| (copy, corners)))
+            {
                 let lanes @ [a, b, c] = lanes_of(copy, corners);
                 match outside[a] | outside[b] | outside[c] {
                     0 => is_used |= self.bin_lanes(&places, first, lanes),
-                    planes if outside[a] & outside[b] & outside[c] == 0 && planes & Projector::INVALID == 0 => {
+                    planes
+                        if outside[a] & outside[b] & outside[c] == 0 && planes & Projector::INVALID == 0 =>
+                    {
                         dispatch!(self.pass.level, simd => self.bin_clipped(simd, lanes, planes))
                     }
                     _ => {}
@@ -127,18 +131,27 @@ impl<'a> TriangleBinner<'a> {
 
     /// Bins triangles that need no clipping, and returns whether any may cover a sample.
     #[inline(always)]
-    fn sift<S: Simd>(&mut self, simd: S, places: &Places, first: u32, (size, count): (usize, usize), triangles: &[[u8; 3]]) -> bool {
+    fn sift<S: Simd>(
+        &mut self,
+        simd: S,
+        places: &Places,
+        first: u32,
+        (size, count): (usize, usize),
+        triangles: &[[u8; 3]],
+    ) -> bool {
         let mut points: Points = [0; LANES];
         for (point, (&x, &y)) in points[..count].iter_mut().zip(places[0].iter().zip(&places[1])) {
             *point = u64::from(x) | u64::from(y) << 32;
         }
         let (state, stride, draw) = (self.pipeline.state, self.stride, self.draw);
         let is_front = |clockwise: bool| clockwise == (state.front == Winding::Clockwise);
-        let drawn = [false, true].map(|clockwise| state.cull != if is_front(clockwise) { Cull::Front } else { Cull::Back });
+        let drawn = [false, true]
+            .map(|clockwise| state.cull != if is_front(clockwise) { Cull::Front } else { Cull::Back });
         let mut is_used = false;
         for copy in (0..count).step_by(size) {
             for triangles in triangles.chunks(16) {
-                let sifted = Sifted::new(simd, &points, copy, triangles, drawn, (self.scissor, self.pass.samples));
+                let sifted =
+                    Sifted::new(simd, &points, copy, triangles, drawn, (self.scissor, self.pass.samples));
                 let mut left = sifted.kept;
                 is_used |= left != 0;
                 while left != 0 {
@@ -149,8 +162,10 @@ impl<'a> TriangleBinner<'a> {
                         self.bin_lanes(places, first, lanes);
                         continue;
                     }
-                    let ([a, b, c], clockwise) = (lanes.map(|lane| first + (lane * stride) as u32), sifted.clockwise >> lane & 1 != 0);
-                    let triangle = Triangle::new(if clockwise { [a, b, c] } else { [a, c, b] }, is_front(clockwise));
+                    let ([a, b, c], clockwise) =
+                        (lanes.map(|lane| first + (lane * stride) as u32), sifted.clockwise >> lane & 1 != 0);
+                    let triangle =
+                        Triangle::new(if clockwise { [a, b, c] } else { [a, c, b] }, is_front(clockwise));
                     self.job.bins.add_triangle(draw, sifted.area(lane), triangle);
                 }
             }
@@ -160,7 +175,9 @@ impl<'a> TriangleBinner<'a> {
 
     /// Bins the triangle of three lanes, whose vertices are stored from `first`.
     fn bin_lanes(&mut self, places: &Places, first: u32, [a, b, c]: [usize; 3]) -> bool {
-        let corner = |lane: usize| ([places[0][lane] as i32, places[1][lane] as i32], first + (lane * self.stride) as u32);
+        let corner = |lane: usize| {
+            ([places[0][lane] as i32, places[1][lane] as i32], first + (lane * self.stride) as u32)
+        };
         self.bin_triangle(corner(a), corner(b), corner(c))
     }
 

@@ -35,12 +35,14 @@ impl Vertices {
     pub fn gather_places<S: Simd>(&self, simd: S, triangles: &[Triangle]) -> [[i32x16<S>; 3]; 3] {
         let mut rows = [[[0; 4]; 16]; 3];
         for lane in 0..16 {
-            [rows[0][lane], rows[1][lane], rows[2][lane]] = self.places(triangles[lane.min(triangles.len() - 1)]);
+            [rows[0][lane], rows[1][lane], rows[2][lane]] =
+                self.places(triangles[lane.min(triangles.len() - 1)]);
         }
         let mut corners = [[i32x16::splat(simd, 0); 3]; 3];
         for (corner, rows) in corners.iter_mut().zip(rows) {
             let [a, b, c, d]: [[i32; 16]; 4] = bytemuck::cast(rows);
-            let (low, high) = (i32x16::simd_from(simd, a).deinterleave(b), i32x16::simd_from(simd, c).deinterleave(d));
+            let (low, high) =
+                (i32x16::simd_from(simd, a).deinterleave(b), i32x16::simd_from(simd, c).deinterleave(d));
             let (x, z) = low.0.deinterleave(high.0);
             *corner = [x, low.1.unzip_low(high.1), z];
         }

@@ -6,9 +6,10 @@ mod reads;
 pub(crate) use picture::Encoding;
 pub(crate) use reads::Reads;
 
-use tercet_core::render_system::{DeviceError, DeviceResult, PixelFormat, TextureDesc};
+use tercet_core::render_system::{DeviceResult, PixelFormat, TextureDesc};
 
 use crate::area::Area;
+use crate::memory::zeroed;
 use crate::pixel;
 
 pub(crate) const TILE_WIDTH: i32 = 128;

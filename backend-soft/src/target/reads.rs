@@ -4,7 +4,8 @@ use fearless_simd::Level;
 use tercet_core::Workers;
 use tercet_core::render_system::{DeviceResult, PixelFormat, ReadId, Slots, TextureId};
 
-use super::{Encoding, Target, zeroed};
+use super::{Encoding, Target};
+use crate::memory::zeroed;
 
 #[derive(Default)]
 pub(crate) struct Reads {

@@ -57,27 +57,29 @@ impl<'a, S: Simd, const N: usize> Squares<'a, S, N> {
     pub fn first(&self, place: usize) -> u32x16<S> {
         let index = &self.indices[..self.len][place];
         // SAFETY: `push` left no index past the slice, and `reset` forgets them when the slice changes.
-        step!(index.simd, u32x16::from_fn(index.simd, #[inline(always)] |lane| unsafe { *self.texels.get_unchecked(read(index, lane)) }))
+        u32x16::from_fn(
+            index.simd,
+            #[inline(always)]
+            |lane| unsafe { *self.texels.get_unchecked(read(index, lane)) },
+        )
     }
 
     /// The upper pairs of texels, and the lower ones.
     #[inline(always)]
     pub fn all(&self, place: usize) -> [[u32x16<S>; 2]; 2] {
         let index = &self.indices[..self.len][place];
-        step!(index.simd, {
-            let (simd, mut halves) = (index.simd, [[*index; 2]; 2]);
-            for half in 0..2 {
-                let mut starts = [0; 8];
-                (0..8).for_each(|lane| starts[lane] = read(index, 8 * half + lane));
-                for (row, halves) in halves.iter_mut().enumerate() {
-                    let texels = self.texels.as_ptr().wrapping_add(row * self.stride);
-                    // SAFETY: `push` left room in the slice for a pair at each index and for one a stride further.
-                    let pair = |lane: usize| unsafe { texels.add(starts[lane]).cast::<u64>().read_unaligned() };
-                    halves[half] = u64x8::from_fn(simd, pair).bitcast();
-                }
+        let (simd, mut halves) = (index.simd, [[*index; 2]; 2]);
+        for half in 0..2 {
+            let mut starts = [0; 8];
+            (0..8).for_each(|lane| starts[lane] = read(index, 8 * half + lane));
+            for (row, halves) in halves.iter_mut().enumerate() {
+                let texels = self.texels.as_ptr().wrapping_add(row * self.stride);
+                // SAFETY: `push` left room in the slice for a pair at each index and for one a stride further.
+                let pair = |lane: usize| unsafe { texels.add(starts[lane]).cast::<u64>().read_unaligned() };
+                halves[half] = u64x8::from_fn(simd, pair).bitcast();
             }
-            [halves[0][0].deinterleave(halves[0][1]).into(), halves[1][0].deinterleave(halves[1][1]).into()]
-        })
+        }
+        [halves[0][0].deinterleave(halves[0][1]).into(), halves[1][0].deinterleave(halves[1][1]).into()]
     }
 }
 

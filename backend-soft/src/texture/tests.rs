@@ -8,17 +8,10 @@ use super::*;
 /// Every level of SIMD that this processor has.
 pub(crate) fn levels() -> Vec<Level> {
     let best = Level::new();
-    let mut levels = vec![best, Level::fallback()];
+    let mut levels = vec![best, Level::baseline()];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    levels.extend(
-        [
-            best.as_sse2().map(Level::Sse2),
-            best.as_sse4_2().map(Level::Sse4_2),
-            best.as_avx2().map(Level::Avx2),
-        ]
-        .into_iter()
-        .flatten(),
-    );
+    levels
+        .extend([best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten());
     levels
 }
 
@@ -226,13 +219,25 @@ fn fetches_clamp_their_indices() {
         let read = |texels: &[u32]| {
             dispatch!(level, simd => {
                 let index = u32x16::simd_from(simd, index);
-                (*fetch(simd, texels, index), fetch_pairs(simd, texels, index).map(|texels| *texels))
+                (*fetch(simd, texels, index), fetch::Pairs::new(texels, index).load().map(|texels| *texels))
             })
         };
         let pairs = [100, 101].map(|first| index.map(|index| first + index.min(8)));
         assert_eq!(read(&texels), (index.map(|index| 100 + index.min(9)), pairs));
-        assert_eq!(read(&texels[..1]), ([100; 16], [[100; 16]; 2]));
+        assert_eq!(read(&texels[..1]), ([100; 16], [[0; 16]; 2]));
         assert_eq!(read(&[]), ([0; 16], [[0; 16]; 2]));
+
+        let square = dispatch!(level, simd => {
+            let mut squares = Squares::<_, 2>::new(simd);
+            squares.reset(&texels, 3);
+            squares.push(u32x16::splat(simd, 1), false);
+            squares.push(u32x16::simd_from(simd, index), true);
+            squares.all(0).map(|row| row.map(|texels| *texels))
+        });
+        assert_eq!(
+            square,
+            [[100, 101], [103, 104]].map(|row| row.map(|first| index.map(|index| first + index.min(5))))
+        );
     }
 }
 

@@ -27,7 +27,12 @@ impl<S: Simd, const N: usize, const SAMPLES: usize> Edges<S, N, SAMPLES> {
     /// Edges that every sample is inside.
     #[inline(always)]
     pub fn none(simd: S) -> Self {
-        Self { values: [i32x16::splat(simd, 0); N], steps: [[0; 2]; N], samples: [[0; SAMPLES]; N], covers_all: true }
+        Self {
+            values: [i32x16::splat(simd, 0); N],
+            steps: [[0; 2]; N],
+            samples: [[0; SAMPLES]; N],
+            covers_all: true,
+        }
     }
 
     /// Starts at the top left of `area`, which is no larger than a tile. `None` if it lies wholly outside.

@@ -106,7 +106,9 @@ fn update<S: Simd, const SAMPLES: usize, const WORDS: usize>(
     if let Some(words) = fixed {
         for (sample, planes) in samples.iter_mut().enumerate() {
             for (plane, words) in planes.iter_mut().zip(words) {
-                for ((quad, start), words) in quads.iter().zip(shape.0).zip(words.as_array().as_chunks::<4>().0) {
+                for ((quad, start), words) in
+                    quads.iter().zip(shape.0).zip(words.as_array().as_chunks::<4>().0)
+                {
                     replace(plane, start, usize::from(quad.mask >> (4 * sample)), words);
                 }
             }
@@ -145,7 +147,8 @@ fn replace(plane: &mut Plane, start: usize, mask: usize, words: &[u32; 4]) {
     const ROW_MASKS: [[u32; 2]; 4] = [[0, 0], [u32::MAX, 0], [0, u32::MAX], [u32::MAX, u32::MAX]];
     for (row, words) in words.as_chunks::<2>().0.iter().enumerate() {
         let Some(pixels) = plane[start + row * STRIDE..].first_chunk_mut::<2>() else { continue };
-        let [old, new, mask] = [*pixels, *words, ROW_MASKS[mask >> (2 * row) & 3]].map(bytemuck::cast::<_, u64>);
+        let [old, new, mask] =
+            [*pixels, *words, ROW_MASKS[mask >> (2 * row) & 3]].map(bytemuck::cast::<_, u64>);
         *pixels = bytemuck::cast(old ^ ((old ^ new) & mask));
     }
 }

@@ -37,7 +37,8 @@ impl<S: Simd> SmallTriangles<S> {
         let (x, y) = ([a[0], b[0], c[0]], [a[1], b[1], c[1]]);
         let (min_x, max_x) = (x[0].min(x[1]).min(x[2]), x[0].max(x[1]).max(x[2]));
         let (min_y, max_y) = (y[0].min(y[1]).min(y[2]), y[0].max(y[1]).max(y[2]));
-        let (left, top) = (first_pixel(min_x).max(scissor.left) & -BLOCK, first_pixel(min_y).max(scissor.top) & -BLOCK);
+        let (left, top) =
+            (first_pixel(min_x).max(scissor.left) & -BLOCK, first_pixel(min_y).max(scissor.top) & -BLOCK);
         let right = (first_pixel(max_x).min(scissor.right) + (BLOCK - 1)) & -BLOCK;
         let bottom = (first_pixel(max_y).min(scissor.bottom) + (BLOCK - 1)) & -BLOCK;
         let taken = (max_x - min_x).max(max_y - min_y).simd_lt(SMALL)
@@ -57,12 +58,19 @@ impl<S: Simd> SmallTriangles<S> {
         let (bx, by, cx, cy) = (x[1] - x[0], y[1] - y[0], x[2] - x[0], y[2] - y[0]);
         let (z, scale) = (a[2].bitcast::<f32x16<S>>(), PIXEL as f32 / float(bx * cy - by * cx));
         let (bz, cz) = (b[2].bitcast::<f32x16<S>>() - z, c[2].bitcast::<f32x16<S>>() - z);
-        let (across, down) = ((bz * float(cy) - cz * float(by)) * scale, (cz * float(bx) - bz * float(cx)) * scale);
-        let start = z + (across * float(center_x - x[0]) + down * float(center_y - y[0])) * (1.0 / PIXEL as f32);
+        let (across, down) =
+            ((bz * float(cy) - cz * float(by)) * scale, (cz * float(bx) - bz * float(cx)) * scale);
+        let start =
+            z + (across * float(center_x - x[0]) + down * float(center_y - y[0])) * (1.0 / PIXEL as f32);
 
         Self {
             lanes: taken.to_bitmask() as u32,
-            area: Area { left: left.reduce_min(), top: top.reduce_min(), right: right.reduce_max(), bottom: bottom.reduce_max() },
+            area: Area {
+                left: left.reduce_min(),
+                top: top.reduce_min(),
+                right: right.reduce_max(),
+                bottom: bottom.reduce_max(),
+            },
             edges,
             depth: [start, across, down],
             first_block: ((top - tile.top) >> 2) * COLUMNS as i32 + ((left - tile.left) >> 2),
@@ -75,13 +83,15 @@ impl<S: Simd> SmallTriangles<S> {
     #[inline(always)]
     pub fn draw(&self, lane: usize, number: u32, depths: &mut [Vector<f32>], winners: &mut [Vector<u32>]) {
         let (simd, lane) = (self.width.simd, lane % 16);
-        let (depths, winners, number) = (&mut depths[..BLOCKS], &mut winners[..BLOCKS], u32x16::splat(simd, number));
+        let (depths, winners, number) =
+            (&mut depths[..BLOCKS], &mut winners[..BLOCKS], u32x16::splat(simd, number));
         let ([start, across, down], [a, b, c]) = (&self.depth, &self.edges);
         let (first, width) = (self.first_block[lane] as usize, self.width[lane]);
         // One loop rather than two, since each loop's end is a branch that cannot be predicted.
         let (mut x, mut y) = (0, 0);
         for _ in 0..self.blocks[lane] {
-            let (columns, rows) = (i32x16::simd_from(simd, QUAD_ORDER[0]) + x, i32x16::simd_from(simd, QUAD_ORDER[1]) + y);
+            let (columns, rows) =
+                (i32x16::simd_from(simd, QUAD_ORDER[0]) + x, i32x16::simd_from(simd, QUAD_ORDER[1]) + y);
             let signs = (columns * a[1][lane] + rows * a[2][lane] + a[0][lane])
                 | (columns * b[1][lane] + rows * b[2][lane] + b[0][lane])
                 | (columns * c[1][lane] + rows * c[2][lane] + c[0][lane]);

@@ -17,7 +17,6 @@ use super::{Canvas, Tile, fragments, output};
 use crate::area::Area;
 use crate::binning::Triangle;
 use crate::shader::LANES;
-use crate::simd::step;
 use crate::target::{STRIDE, TILE_HEIGHT, TILE_WIDTH};
 
 /// In the visibility buffer, a sample that no triangle has won.
@@ -137,7 +136,7 @@ impl TrianglePainter {
             quads.resize(quads.len().next_multiple_of(4), Quad { mask: 0, ..quads[quads.len() - 1] });
             let mut late_depths = self.late_depths.chunks(LANES / 4 * SAMPLES);
             for quads in quads.chunks_mut(LANES / 4) {
-                dispatch!(level, simd => fragments::interpolate(simd, canvas, &inputs, &self.waiting, quads));
+                fragments::interpolate(canvas, &inputs, &self.waiting, quads);
                 canvas.machine.run(level, &pipeline.shaders.fragment, &resources, 4 * quads.len());
                 if pipeline.shaders.discards {
                     output::discard::<SAMPLES>(
@@ -189,15 +188,19 @@ impl TrianglePainter {
         let may_be_small = SAMPLES == 1 && tests.writes_depth && tests.stencil.is_none();
         for triangles in triangles.chunks(16) {
             let first = self.waiting.len() as u32;
-            self.waiting.extend(triangles.iter().map(|&triangle| Waiting { triangle, job: job as u32, group }));
+            self.waiting.extend(triangles.iter().map(|&triangle| Waiting {
+                triangle,
+                job: job as u32,
+                group,
+            }));
             let (mut small, mut won) = (None, self.won);
             if may_be_small {
-                small = Some(step!(simd, SmallTriangles::new(simd, vertices, triangles, tests.area, canvas.tile.whole)));
+                small = Some(SmallTriangles::new(simd, vertices, triangles, tests.area, canvas.tile.whole));
             }
             for (lane, (number, &triangle)) in (first..).zip(triangles).enumerate() {
                 if let Some(small) = small.as_ref().filter(|small| small.lanes >> lane & 1 != 0) {
                     let depths = canvas.buffers.depth.get::<SAMPLES>().as_flattened_mut();
-                    step!(simd, small.draw(lane, number, depths, winners.as_flattened_mut()));
+                    small.draw(lane, number, depths, winners.as_flattened_mut());
                     continue;
                 }
                 let number = u32x16::splat(simd, number);
@@ -216,7 +219,10 @@ impl TrianglePainter {
                 );
                 won = won.into_iter().chain(walked).reduce(Area::union);
             }
-            self.won = won.into_iter().chain(small.filter(|small| small.lanes != 0).map(|small| small.area)).reduce(Area::union);
+            self.won = won
+                .into_iter()
+                .chain(small.filter(|small| small.lanes != 0).map(|small| small.area))
+                .reduce(Area::union);
         }
     }
 
@@ -315,7 +321,8 @@ fn push_quads<const SAMPLES: usize>(quads: &mut Vec<Quad>, triangle: u32, block:
         let mask = (0..SAMPLES)
             .map(|sample| ((lanes >> (16 * sample + 4 * within)) as u16 & 0xf) << (4 * sample))
             .sum();
-        room[kept % 4] = Quad { triangle, x: x + 2 * (within as u8 % 2), y: y + 2 * (within as u8 / 2), mask };
+        room[kept % 4] =
+            Quad { triangle, x: x + 2 * (within as u8 % 2), y: y + 2 * (within as u8 / 2), mask };
         kept += usize::from(mask != 0);
     }
     quads.truncate(first + kept);

@@ -91,72 +91,76 @@ impl<'a, S: Simd, const SAMPLES: usize> Blocks<'a, S, SAMPLES> {
 
     #[inline(always)]
     pub fn add(&mut self, simd: S, sprite: &Sprite<'a>, surface: &mut Surface<SAMPLES>) {
-    let Sprite { corners: &[first, across, last, down], area, sheet, size, .. } = *sprite;
-    let extent = signed_area(first, across, down);
-    if extent == 0 {
-        return;
-    }
-    // With one sample, an upright sprite covers exactly its area.
-    let is_upright = SAMPLES == 1 && (across, down) == ([last[0], first[1]], [first[0], last[1]]);
-    let mut row_edges = Edges::<S, 4, SAMPLES>::none(simd);
-    if !is_upright {
-        let clockwise = if extent > 0 { [first, across, last, down] } else { [first, down, last, across] };
-        let Some(edges) = Edges::new(simd, &clockwise, area, &ROW_ORDER) else { return };
-        row_edges = edges;
-    }
-
-    // A frame that is only given a quarter turn, and sits on whole pixels, has nothing to filter.
-    let sides = [[across[0] - first[0], across[1] - first[1]], [down[0] - first[0], down[1] - first[1]]];
-    let is_turned = |axis: usize| sides[axis][axis] == 0 && sides[axis][1 - axis].abs() == size[axis] * PIXEL;
-    let nearest = sprite.nearest || (is_turned(0) && is_turned(1) && (first[0] | first[1]) % PIXEL == 0);
-
-    if self.brush != Some((sprite.slot, nearest, sprite.tint)) {
-        self.sheet = sheet;
-        self.flush(simd, surface);
-        self.brush = Some((sprite.slot, nearest, sprite.tint));
-    }
-
-    // Nearest samples lean half a subpixel right and down. Linear ones count from texel centres, and round.
-    let (lean, shift) = if nearest { (0.5, 0.0) } else { (0.0, 0.5 - (PIXEL / 2) as f32) };
-    let (x, y) = ((center(area.left) - first[0]) as f32 + lean, (center(area.top) - first[1]) as f32 + lean);
-    let scale = PIXEL as f32 / extent as f32;
-    let ramp = |texels: i32, across: i32, down: i32| {
-        let (across, down) = (across as f32 * scale * texels as f32, down as f32 * scale * texels as f32);
-        let last = ((texels - 1) * PIXEL) as f32;
-        Ramp {
-            start: across * x + down * y + shift,
-            across: across * PIXEL as f32,
-            down: down * PIXEL as f32,
-            last,
+        let Sprite { corners: &[first, across, last, down], area, sheet, size, .. } = *sprite;
+        let extent = signed_area(first, across, down);
+        if extent == 0 {
+            return;
         }
-    };
-    let (u, v) = (ramp(size[0], sides[1][1], -sides[1][0]), ramp(size[1], -sides[0][1], sides[0][0]));
-
-    let first_columns = i32x16::simd_from(simd, ROW_ORDER[0]).to_float::<f32x16<S>>();
-    let mut rows = i32x16::simd_from(simd, ROW_ORDER[1]).to_float::<f32x16<S>>();
-    for top in (0..area.height() as usize).step_by(BLOCK as usize) {
-        let (mut edges, mut columns, in_rows) =
-            (row_edges, first_columns, rows.simd_lt(area.height() as f32));
-        for left in (0..area.width() as usize).step_by(BLOCK as usize) {
-            let in_area = in_rows & columns.simd_lt(area.width() as f32);
-            let (mut covered, mut any) = (edges.inside(), mask32x16::splat(simd, false));
-            for covered in &mut covered {
-                *covered &= in_area;
-                any |= *covered;
-            }
-            let (u, v, block) = (u.at(columns, rows), v.at(columns, rows), self.squares.len());
-            let index = (v >> SUBPIXEL_BITS) * sheet.stride as u32 + (u >> SUBPIXEL_BITS) + sheet.origin as u32;
-            (self.weights[block], self.covered[block]) = ((u & 0xff) | ((v & 0xff) << 16), covered);
-            self.starts[block] = (sprite.start + top * STRIDE + left) as u16;
-            self.squares.push(index, any.any_true());
-            edges.step(0);
-            columns += BLOCK as f32;
+        // With one sample, an upright sprite covers exactly its area.
+        let is_upright = SAMPLES == 1 && (across, down) == ([last[0], first[1]], [first[0], last[1]]);
+        let mut row_edges = Edges::<S, 4, SAMPLES>::none(simd);
+        if !is_upright {
+            let clockwise =
+                if extent > 0 { [first, across, last, down] } else { [first, down, last, across] };
+            let Some(edges) = Edges::new(simd, &clockwise, area, &ROW_ORDER) else { return };
+            row_edges = edges;
         }
-        row_edges.step(1);
-        rows += BLOCK as f32;
-        if self.squares.len() >= BACKLOG {
+
+        // A frame that is only given a quarter turn, and sits on whole pixels, has nothing to filter.
+        let sides = [[across[0] - first[0], across[1] - first[1]], [down[0] - first[0], down[1] - first[1]]];
+        let is_turned =
+            |axis: usize| sides[axis][axis] == 0 && sides[axis][1 - axis].abs() == size[axis] * PIXEL;
+        let nearest = sprite.nearest || (is_turned(0) && is_turned(1) && (first[0] | first[1]) % PIXEL == 0);
+
+        if self.brush != Some((sprite.slot, nearest, sprite.tint)) {
+            self.sheet = sheet;
             self.flush(simd, surface);
+            self.brush = Some((sprite.slot, nearest, sprite.tint));
+        }
+
+        // Nearest samples lean half a subpixel right and down. Linear ones count from texel centres, and round.
+        let (lean, shift) = if nearest { (0.5, 0.0) } else { (0.0, 0.5 - (PIXEL / 2) as f32) };
+        let (x, y) =
+            ((center(area.left) - first[0]) as f32 + lean, (center(area.top) - first[1]) as f32 + lean);
+        let scale = PIXEL as f32 / extent as f32;
+        let ramp = |texels: i32, across: i32, down: i32| {
+            let (across, down) = (across as f32 * scale * texels as f32, down as f32 * scale * texels as f32);
+            let last = ((texels - 1) * PIXEL) as f32;
+            Ramp {
+                start: across * x + down * y + shift,
+                across: across * PIXEL as f32,
+                down: down * PIXEL as f32,
+                last,
+            }
+        };
+        let (u, v) = (ramp(size[0], sides[1][1], -sides[1][0]), ramp(size[1], -sides[0][1], sides[0][0]));
+
+        let first_columns = i32x16::simd_from(simd, ROW_ORDER[0]).to_float::<f32x16<S>>();
+        let mut rows = i32x16::simd_from(simd, ROW_ORDER[1]).to_float::<f32x16<S>>();
+        for top in (0..area.height() as usize).step_by(BLOCK as usize) {
+            let (mut edges, mut columns, in_rows) =
+                (row_edges, first_columns, rows.simd_lt(area.height() as f32));
+            for left in (0..area.width() as usize).step_by(BLOCK as usize) {
+                let in_area = in_rows & columns.simd_lt(area.width() as f32);
+                let (mut covered, mut any) = (edges.inside(), mask32x16::splat(simd, false));
+                for covered in &mut covered {
+                    *covered &= in_area;
+                    any |= *covered;
+                }
+                let (u, v, block) = (u.at(columns, rows), v.at(columns, rows), self.squares.len());
+                let index =
+                    (v >> SUBPIXEL_BITS) * sheet.stride as u32 + (u >> SUBPIXEL_BITS) + sheet.origin as u32;
+                (self.weights[block], self.covered[block]) = ((u & 0xff) | ((v & 0xff) << 16), covered);
+                self.starts[block] = (sprite.start + top * STRIDE + left) as u16;
+                self.squares.push(index, any.any_true());
+                edges.step(0);
+                columns += BLOCK as f32;
+            }
+            row_edges.step(1);
+            rows += BLOCK as f32;
+            if self.squares.len() >= BACKLOG {
+                self.flush(simd, surface);
+            }
         }
     }
-}
 }

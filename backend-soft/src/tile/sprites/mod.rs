@@ -66,7 +66,11 @@ impl<const SAMPLES: usize> Surface<'_, SAMPLES> {
     }
 
     #[inline(always)]
-    fn paint<S: Simd, const PLAIN: bool>(&mut self, simd: S, Tint(first, second): Tint) -> Paint<'_, S, SAMPLES, PLAIN> {
+    fn paint<S: Simd, const PLAIN: bool>(
+        &mut self,
+        simd: S,
+        Tint(first, second): Tint,
+    ) -> Paint<'_, S, SAMPLES, PLAIN> {
         let tint = Channels::of(u32x16::splat(simd, first));
         let opacity = (second != u32::MAX).then_some(Channels::of(u32x16::splat(simd, second)));
         Paint { planes: self.planes, stencil: self.stencil, tint, opacity, blend: self.blend }
@@ -140,9 +144,23 @@ pub(super) fn draw<S: Simd, const SAMPLES: usize>(
         let area = Area::around(&quad.corners, SAMPLES).intersect(tests.area);
         let start = (area.top - whole.top) as usize * STRIDE + (area.left - whole.left) as usize;
         let (nearest, tint) = (flags & Look::NEAREST != 0, Tint::new(quad.tint, flags & Look::ADDITIVE != 0));
-        let sprite = Sprite { corners: &quad.corners, area, start, sheet, size, nearest, slot: quad.source.slot(), tint };
+        let sprite = Sprite {
+            corners: &quad.corners,
+            area,
+            start,
+            sheet,
+            size,
+            nearest,
+            slot: quad.source.slot(),
+            tint,
+        };
         let Some(placement) = rows::Placement::of(&sprite, SAMPLES) else {
-            blocks.get_or_insert_with(#[inline(always)] || Blocks::new(simd, sheet)).add(simd, &sprite, &mut surface);
+            blocks
+                .get_or_insert_with(
+                    #[inline(always)]
+                    || Blocks::new(simd, sheet),
+                )
+                .add(simd, &sprite, &mut surface);
             continue;
         };
         if let Some(blocks) = &mut blocks {

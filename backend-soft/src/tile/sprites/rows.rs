@@ -74,7 +74,8 @@ pub(super) fn draw<S: Simd, const SAMPLES: usize, const PLAIN: bool>(
     let stride = sheet.stride as isize;
     let (top_row, row_step) =
         if flipped[1] { ((height - 1) as isize * stride, -stride) } else { (0, stride) };
-    let rows = Rows { simd, texels: sheet.texels, mirrored: flipped[0], ahead: if flipped[0] { -32 } else { 32 } };
+    let rows =
+        Rows { simd, texels: sheet.texels, mirrored: flipped[0], ahead: if flipped[0] { -32 } else { 32 } };
     let lanes = i32x16::simd_from(simd, std::array::from_fn::<i32, 16, _>(|lane| lane as i32));
 
     // Strips of 16 columns, so that all that depends on the column is worked out once.
