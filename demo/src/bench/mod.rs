@@ -81,7 +81,6 @@ struct Staged {
     animate: Animate,
 }
 
-type Animate = dyn Fn(&mut Scene, u32) -> tercet::Result<()>;
 
 /// Numbers from 0 to 1 that every engine's benchmark can reproduce.
 #[derive(Clone, Copy)]
