@@ -97,7 +97,9 @@ impl Navigator {
         if self.lens.projection == Projection::Pixels {
             let main =
                 root.target(picture)?.viewports.iter().find(|viewport| viewport.camera == Some(self.camera));
-            let share = main.map_or(Vec2::ONE, |viewport| Vec2::from_slice(&viewport.rect[2..]));
+            // A design resolution places itself.
+            let main = main.filter(|viewport| viewport.design.is_none());
+            let share = main.map_or(Vec2::ZERO, |viewport| Vec2::from_slice(&viewport.rect[2..]));
             root.scene.node_mut(self.mount)?.set_position((-spare * share / 2.0).round().extend(0.0));
         }
         let Some(pivot) = &mut self.pivot else {

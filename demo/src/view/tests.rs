@@ -154,3 +154,22 @@ fn an_image_reloads_under_a_panned_view() {
     desk.save("dot.png", tercet::formats::encode_png(&square(GREEN)).unwrap());
     assert_eq!(desk.middle(), GREEN);
 }
+
+#[test]
+fn a_mirror_follows_the_shape_of_the_window() {
+    let scene = |size: (u32, u32)| {
+        serde_json::json!({
+            "size": size,
+            "viewports": [{"camera": "eye"}],
+            "targets": {"floor": {"size": [64, 64], "viewports": [{"mirror": "floor"}]}},
+            "materials": {"polish": {"shading": "mirror", "texture": "target:floor"}},
+            "nodes": [
+                {"name": "eye", "position": [0, 1.2, 3], "camera": {"look_at": [0, 0, 0]}},
+                {"name": "floor", "rotation": [-1, 0, 0, 1], "scale": 6, "mesh": {"shape": "quad", "material": "polish"}},
+                {"position": [0.7, 0.6], "mesh": {"shape": "cube"}},
+            ],
+        })
+        .to_string()
+    };
+    assert_eq!(Desk::new(&scene((96, 32))).picture(), Desk::new(&scene(SIZE)).picture());
+}

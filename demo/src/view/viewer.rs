@@ -52,6 +52,23 @@ impl Shown {
         Ok(shown)
     }
 
+    /// Gives each mirror the present aspect of the picture's viewport that has its camera.
+    fn fit_mirrors(&self, root: &mut Root) -> Result<()> {
+        for (index, direct) in root.target(self.picture)?.viewports.clone().into_iter().enumerate().rev() {
+            // A viewport that cannot project is reported when it is drawn.
+            let Ok(Some(view)) = root.view(self.picture, index) else { continue };
+            let aspect = direct.aspect.unwrap_or(view.area.width as f32 / view.area.height as f32);
+            for &target in self.targets.iter().filter(|&&target| target != self.picture) {
+                for viewport in &mut root.target_mut(target)?.viewports {
+                    if viewport.mirror.is_some() && viewport.camera == direct.camera {
+                        viewport.aspect = Some(aspect);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn leave(self, root: &mut Root) -> Result<()> {
         Ok(self.targets.into_iter().try_for_each(|target| root.remove_target(target).map(drop))?)
     }
@@ -123,7 +140,8 @@ impl Exhibit for Viewer {
         let target = root.target_mut(*picture)?;
         target.resize(width, height)?;
         (target.scale, root.scene.time) = (scale, time);
-        navigator.follow(root, *picture, input, window / scale - *size)
+        navigator.follow(root, *picture, input, window / scale - *size)?;
+        self.shown.fit_mirrors(root)
     }
 
     fn targets(&self) -> &[TargetId] {
