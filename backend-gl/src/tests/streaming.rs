@@ -79,7 +79,7 @@ fn the_buffer_of_one_large_frame_is_given_back() {
         let mut strip = Strip::new(options, WIDTH);
         let dots = add_dots(&mut strip, 100 * WIDTH);
         strip.draw();
-        dots.into_iter().for_each(|dot| _ = strip.root.scene.remove(dot).unwrap());
+        dots.into_iter().for_each(|dot| strip.root.scene.remove(dot).unwrap());
         let calls = calls_of(|| (0..200).for_each(|_| _ = strip.draw()));
         assert_eq!(calls.get("glDeleteBuffers"), Some(&1));
     }
