@@ -1,4 +1,25 @@
-#![doc = include_str!("../README.md")]
+//! A real-time 2D and 3D rendering engine that draws the same picture on OpenGL, Vulkan and the CPU.
+//!
+//! A [`Root`] owns a backend and a [`Scene`], and draws that to [`RenderTarget`]s: windows, textures, or pictures to
+//! read back. Batching, instancing and culling need no help.
+//!
+//! ```no_run
+//! use tercet::prelude::*;
+//!
+//! let mut root = Root::new(Backend::Auto)?;
+//! root.scene.add(Assets::new().atlas("hero.plist")?.sprite("run_1.png")?.at(160.0, 120.0));
+//! let target = root.add_target(RenderTarget::new(320, 240)?);
+//! root.render_one_frame()?;
+//! save_png("hero.png", &root.read_pixels(target)?)?;
+//! # tercet::Result::<()>::Ok(())
+//! ```
+//!
+//! | feature | default | adds |
+//! |---|---|---|
+//! | `soft` | yes | the software backend, which needs no system graphics library |
+//! | `gl` | | OpenGL 3.3 and OpenGL ES 3.0 |
+//! | `vk` | | Vulkan 1.1 |
+//! | `window` | yes | the winit loop, input and ready-made cameras |
 
 mod backend;
 mod compare;
@@ -66,4 +87,25 @@ impl From<ShaderError> for Error {
     fn from(error: ShaderError) -> Self {
         Self::Engine(error.into())
     }
+}
+
+/// Has the tests compile the manual's code.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../docs/draw-order.md")]
+    struct DrawOrder;
+    #[doc = include_str!("../docs/formats.md")]
+    struct Formats;
+    #[doc = include_str!("../docs/performance.md")]
+    struct Performance;
+    #[doc = include_str!("../docs/shaders.md")]
+    struct Shaders;
+    #[doc = include_str!("../docs/targets.md")]
+    struct Targets;
+    #[cfg(feature = "window")]
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[cfg(feature = "window")]
+    #[doc = include_str!("../docs/windows.md")]
+    struct Windows;
 }

@@ -43,3 +43,10 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(not(target_arch = "x86_64"))]
     let _ = (items, index);
 }
+
+/// The same for a range of items.
+#[inline(always)]
+pub(crate) fn prefetch_all<T>(items: &[T], range: std::ops::Range<usize>) {
+    const CACHE_LINE: usize = 64;
+    range.step_by((CACHE_LINE / size_of::<T>()).max(1)).for_each(|index| prefetch(items, index));
+}

@@ -229,6 +229,16 @@ impl RenderSystem for VkRenderSystem {
         Ok(())
     }
 
+    fn prepare_pipeline(
+        &mut self,
+        id: PipelineId,
+        color: TextureId,
+        depth: Option<TextureId>,
+    ) -> DeviceResult<()> {
+        let attachments = render_pass::Attachments::of_targets(color, depth, &self.textures);
+        self.pipelines[id].compiled_for(&self.compiler, &mut self.passes, attachments).map(drop)
+    }
+
     fn destroy_pipeline(&mut self, id: PipelineId) {
         if let Some(pipeline) = self.pipelines.remove(id) {
             self.frames.retire(pipeline);

@@ -25,8 +25,16 @@ pub(crate) struct Attachments {
 
 impl Attachments {
     pub fn of(pass: &RenderPass, textures: &Slots<TextureId, Texture>) -> Self {
-        let color = &textures[pass.color];
-        let depth = pass.depth.map(|depth| textures[depth.texture].format);
+        Self::of_targets(pass.color, pass.depth.map(|depth| depth.texture), textures)
+    }
+
+    pub fn of_targets(
+        color: TextureId,
+        depth: Option<TextureId>,
+        textures: &Slots<TextureId, Texture>,
+    ) -> Self {
+        let color = &textures[color];
+        let depth = depth.map(|depth| textures[depth].format);
         Self { color: color.format, depth, samples: convert::samples(color.desc.samples) }
     }
 }

@@ -8,8 +8,8 @@ mod info;
 mod options;
 mod render;
 mod report;
-mod timeline;
 mod samples;
+mod timeline;
 mod view;
 
 use std::process::ExitCode;

@@ -10,6 +10,7 @@ mod blending;
 mod commands;
 mod comparer;
 mod corpus;
+mod cost;
 mod culling;
 mod errors;
 mod extremes;

@@ -3,6 +3,7 @@
 use tercet_core::Image;
 
 use crate::area::{Area, Point};
+use crate::memory::{prefetch, prefetch_all};
 use crate::target::{Grid, TILE_HEIGHT, TILE_WIDTH};
 
 /// A sprite with the stock shader, ready for the integer kernels.
@@ -115,12 +116,12 @@ impl Bins {
 
     #[inline(always)]
     pub fn add_sprite(&mut self, draw: u32, area: Area, sprite: SpriteQuad) {
-        self.add(2 * draw + 3, area, |bin| bin.sprites.push(sprite));
+        self.add(2 * draw + 3, area, |bin| push(&mut bin.sprites, sprite));
     }
 
     #[inline(always)]
     pub fn add_triangle(&mut self, draw: u32, area: Area, triangle: Triangle) {
-        self.add(2 * draw + 2, area, |bin| bin.triangles.push(triangle));
+        self.add(2 * draw + 2, area, |bin| push(&mut bin.triangles, triangle));
     }
 
     /// `area` is in the target and not empty.
@@ -150,6 +151,14 @@ impl Bins {
         }
     }
 
+    /// Asks for the start of a tile's bin, which is read next.
+    pub fn prefetch(&self, tile: usize) {
+        let Bin { starts, sprites, triangles, .. } = &self.bins[tile];
+        prefetch(starts, 0);
+        prefetch_all(sprites, 0..sprites.len().min(24));
+        prefetch_all(triangles, 0..triangles.len().min(32));
+    }
+
     /// A tile's runs in order, each with its draw.
     pub fn runs(&self, tile: usize) -> impl Iterator<Item = (u32, Run<'_>)> {
         let Bin { starts, sprites, triangles, .. } = &self.bins[tile];
@@ -162,4 +171,11 @@ impl Bins {
             }
         })
     }
+}
+
+/// Hundreds of bins grow by turns, which is more streams than the processor follows by itself.
+#[inline(always)]
+fn push<T>(items: &mut Vec<T>, item: T) {
+    prefetch(items, items.len() + 128 / size_of::<T>());
+    items.push(item);
 }

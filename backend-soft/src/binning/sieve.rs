@@ -42,6 +42,7 @@ impl<S: Simd> Sifted<S> {
         let (mut x, mut y) = ([i32x16::splat(simd, 0); 3], [i32x16::splat(simd, 0); 3]);
         for corner in 0..3 {
             let point = |lane: usize| points[(first + usize::from(corners[lane][corner])) % LANES];
+            #[expect(clippy::redundant_closure, reason = "only a closure can be told to inline")]
             let low = u64x8::from_fn(
                 simd,
                 #[inline(always)]

@@ -5,7 +5,7 @@ use fearless_simd::{f32x16, i32x16, u32x16};
 
 use super::Triangle;
 use crate::area::{Area, GUARD_BAND, PIXEL};
-use crate::memory::prefer_huge_pages;
+use crate::memory::{prefer_huge_pages, prefetch};
 
 /// Four words of a vertex. The first of a vertex's blocks holds x and y in subpixels, then the bits of its depth
 /// and of 1 / w; the others hold its varyings.
@@ -28,6 +28,14 @@ impl Vertices {
     pub fn places(&self, triangle: Triangle) -> [Block; 3] {
         let [a, b, c] = triangle.corners();
         [self.blocks[a], self.blocks[b], self.blocks[c]]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, triangles: &[Triangle]) {
+        triangles
+            .iter()
+            .flat_map(|triangle| triangle.corners())
+            .for_each(|corner| prefetch(&self.blocks, corner));
     }
 
     /// For each corner of the first 16 triangles, x, y and the bits of depth. Spare lanes repeat the last triangle.

@@ -5,7 +5,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, i32x16, u8x64, u32x4, u32x16};
 
 use super::Canvas;
-use super::triangles::{Quad, Waiting};
+use super::quads::Quad;
+use super::triangles::Waiting;
 use crate::area::{Area, PIXEL, SUBPIXEL_BITS, center};
 use crate::binning::{Block, Job};
 use crate::shader::{FragmentInput, LANES, Register, Shaders};

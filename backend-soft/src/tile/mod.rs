@@ -8,6 +8,7 @@ mod edges;
 mod fragments;
 mod lanes;
 mod output;
+mod quads;
 mod small;
 mod sprites;
 mod triangles;
@@ -21,6 +22,7 @@ use tercet_core::render_system::PixelFormat;
 
 use crate::area::{Area, MULTISAMPLED};
 use crate::binning::{Job, Run};
+use crate::memory::prefetch_all;
 use crate::pass::Pass;
 use crate::pixel::{pack_bytes, pack_halves};
 use crate::shader::Machine;
@@ -91,8 +93,12 @@ impl Painter {
         if is_first {
             let clears_depth = pass.depth.is_some_and(|depth| depth.clear);
             dispatch!(pass.level, simd => canvas.buffers.start::<_, SAMPLES>(simd, &canvas.tile, clears_depth));
+        } else {
+            // A pass of several waves is a busy one, whose scattered primitives would miss every line in turn.
+            canvas.tile.planes.iter().for_each(|plane| prefetch_all(plane, 0..plane.len()));
         }
         for (job, Job { bins, .. }) in canvas.jobs.iter().enumerate() {
+            canvas.jobs.get(job + 1).inspect(|next| next.bins.prefetch(canvas.tile.index));
             for (draw, run) in bins.runs(canvas.tile.index) {
                 match run {
                     Run::Triangles(triangles) => self.triangles.draw::<SAMPLES>(canvas, job, draw, triangles),

@@ -9,7 +9,7 @@ use super::Canvas;
 use super::blend::{blend, blend_floats};
 use super::fragments::per_quad;
 use super::lanes::{Quads, Shape};
-use super::triangles::Quad;
+use super::quads::Quad;
 use crate::pass::Pipeline;
 use crate::pixel::{pack_bytes, pack_halves, unpack_halves};
 use crate::target::{Plane, STRIDE};

@@ -10,53 +10,17 @@ use tercet_core::render_system::Stencil;
 
 use super::depth::Tests;
 use super::edges::BLOCK;
-use super::lanes::{BLOCKS, Blocks, COLUMNS};
+use super::lanes::{Blocks, COLUMNS};
+use super::quads::{NOBODY, Quad, push_quads, split_block};
 use super::small::SmallTriangles;
 use super::walk::walk;
 use super::{Canvas, Tile, fragments, output};
 use crate::area::Area;
 use crate::binning::Triangle;
 use crate::shader::LANES;
-use crate::target::{STRIDE, TILE_HEIGHT, TILE_WIDTH};
 
-/// In the visibility buffer, a sample that no triangle has won.
-const NOBODY: u32 = u32::MAX;
 /// How many quads may wait to be shaded in order.
 const BACKLOG: usize = 1024;
-
-/// 2×2 pixels of one triangle.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(8))]
-pub(super) struct Quad {
-    /// An index into the waiting triangles.
-    pub triangle: u32,
-    /// The column and row in the tile of its top left pixel.
-    x: u8,
-    y: u8,
-    /// For each sample in turn, a bit for each pixel where it is drawn.
-    pub mask: u16,
-}
-
-impl Quad {
-    /// The index in a plane of its top left pixel.
-    #[inline(always)]
-    pub fn start(self) -> usize {
-        usize::from(self.y) % TILE_HEIGHT as usize * STRIDE + usize::from(self.x) % TILE_WIDTH as usize
-    }
-
-    /// Its block's index, and its place among that block's quads.
-    #[inline(always)]
-    pub fn place(self) -> (usize, usize) {
-        let (x, y) = (usize::from(self.x), usize::from(self.y));
-        ((y / 4 * COLUMNS + x / 4) % BLOCKS, (y & 2) | (x >> 1 & 1))
-    }
-
-    /// x in the low byte, y in the next, and the mask above them.
-    #[inline(always)]
-    pub fn word(self) -> u32 {
-        u32::from(self.x) | u32::from(self.y) << 8 | u32::from(self.mask) << 16
-    }
-}
 
 /// A triangle that has been walked and not yet shaded.
 #[derive(Clone, Copy)]
@@ -81,6 +45,8 @@ pub(super) struct TrianglePainter {
     waiting: Vec<Waiting>,
     groups: Vec<Group>,
     used_groups: usize,
+    /// The quads of a row of blocks.
+    row: Vec<Quad>,
     /// For a shader that can discard, the depths of each sample of each waiting quad: they are written only
     /// after it has run.
     late_depths: Vec<[f32; 4]>,
@@ -186,7 +152,9 @@ impl TrianglePainter {
         self.winners.grow(SAMPLES, NOBODY);
         let (vertices, winners) = (&canvas.jobs[job].vertices, self.winners.get::<SAMPLES>());
         let may_be_small = SAMPLES == 1 && tests.writes_depth && tests.stencil.is_none();
+        let mut following = triangles.chunks(16).skip(1);
         for triangles in triangles.chunks(16) {
+            vertices.prefetch(following.next().unwrap_or_default());
             let first = self.waiting.len() as u32;
             self.waiting.extend(triangles.iter().map(|&triangle| Waiting {
                 triangle,
@@ -234,6 +202,24 @@ impl TrianglePainter {
         };
         let winners = self.winners.get::<SAMPLES>();
         for row in span(area.top, area.bottom, tile.whole.top) {
+            if SAMPLES == 1 {
+                self.row.resize(16 * COLUMNS, Quad::default());
+                let mut count = 0;
+                for column in span(area.left, area.right, tile.whole.left) {
+                    let numbers = std::mem::replace(&mut winners[row * COLUMNS + column][0].0, [NOBODY; 16]);
+                    count +=
+                        split_block(u32x16::simd_from(simd, numbers), [column, row], &mut self.row[count..]);
+                }
+                match &mut self.groups[..self.used_groups] {
+                    [only] => only.quads.extend_from_slice(&self.row[..count]),
+                    groups => {
+                        for &quad in &self.row[..count] {
+                            groups[self.waiting[quad.triangle as usize].group as usize].quads.push(quad);
+                        }
+                    }
+                }
+                continue;
+            }
             for block in span(area.left, area.right, tile.whole.left).map(|column| row * COLUMNS + column) {
                 let samples = &mut winners[block];
                 // 16 bits for each sample.
@@ -308,22 +294,4 @@ impl TrianglePainter {
             }
         }
     }
-}
-
-/// Appends those quads of a block that have any of `lanes`, 16 to a sample, with no branch on which they are.
-#[inline(always)]
-fn push_quads<const SAMPLES: usize>(quads: &mut Vec<Quad>, triangle: u32, block: usize, lanes: u64) {
-    let (first, mut kept) = (quads.len(), 0);
-    let (x, y) = (4 * (block % COLUMNS) as u8, 4 * (block / COLUMNS) as u8);
-    quads.extend_from_slice(&[Quad::default(); 4]);
-    let room = &mut quads[first..first + 4];
-    for within in 0..4 {
-        let mask = (0..SAMPLES)
-            .map(|sample| ((lanes >> (16 * sample + 4 * within)) as u16 & 0xf) << (4 * sample))
-            .sum();
-        room[kept % 4] =
-            Quad { triangle, x: x + 2 * (within as u8 % 2), y: y + 2 * (within as u8 / 2), mask };
-        kept += usize::from(mask != 0);
-    }
-    quads.truncate(first + kept);
 }

@@ -104,13 +104,11 @@ impl Field {
 
     fn texts(self) -> (&'static str, &'static str) {
         match self {
-            Self::Mesh => ("mesh", "share one mesh; sprites and meshes never share a draw"),
+            Self::Mesh => ("mesh", "share one mesh (sprites and meshes never share a draw)"),
             Self::Shader => ("shader", "use one shader for both"),
             Self::Texture => ("texture", "use one texture and sampler for both, such as an atlas"),
             Self::Uniforms => ("uniforms", "give the materials equal values, and tint the nodes instead"),
-            Self::Blend => {
-                ("blend", "use one blend; sprites that use alpha and add also share a draw in auto mode")
-            }
+            Self::Blend => ("blend", "use one blend (in auto mode, sprites may mix alpha and add)"),
             Self::Depth => ("depth", "use the depth buffer in the same way"),
             Self::Cull => ("cull", "cull the same faces"),
             Self::Winding => ("winding", "mirror the mesh itself rather than with a negative scale"),

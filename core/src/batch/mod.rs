@@ -13,7 +13,7 @@ pub use explain::{Blocker, DrawReport, Explanation, Field, NodeLabel, Reason};
 use crate::command::Source;
 use crate::cull::View;
 use crate::queue::{Clip, Inspector, Item, RenderQueue, Stretch};
-use crate::render_system::{TEXTURE_SLOTS, TextureId};
+use crate::render_system::TextureId;
 use crate::resident::Resident;
 use crate::scene::Drawable;
 use crate::shader::layout::{Instance, InstanceKind, SPRITE_IMAGES};
@@ -324,8 +324,7 @@ impl Batcher {
         key: Key,
         image: Option<Image>,
     ) -> Result<(u32, usize), Cause> {
-        let own_textures = inspect.scene.drawables.states.get(key.state).0.pass.maps.len();
-        let slots = if SPRITE_IMAGES + own_textures <= TEXTURE_SLOTS { SPRITE_IMAGES } else { 1 };
+        let slots = inspect.scene.drawables.states.get(key.state).0.sprite_slots();
         let last = self
             .spans
             .last()

@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::Mat4;
 
 pub use output::DebugView;
-pub(crate) use output::{Output, Plane};
+pub(crate) use output::{Output, Plane, Usage, is_premultiplied, pipeline_key};
 
 use crate::batch::{Batch, Batcher};
 use crate::command::{PlacedPart, Source};
@@ -162,7 +162,7 @@ impl Encoder {
             }
             encoded.pipeline = None;
         }
-        let key = output::pipeline_key(source, batch, state, self.lights.has_local());
+        let key = pipeline_key(state, Usage::of(source, batch, self.lights.has_local()));
         match encoded.pipeline.filter(|(known, _)| *known == key) {
             Some(known) => Ok(known),
             None => Ok(*encoded.pipeline.insert((key, resident.pipeline(&state.pass.shading, key)?))),

@@ -46,19 +46,43 @@ impl Output {
     }
 }
 
-pub(super) fn is_premultiplied(state: &DrawState) -> bool {
+pub(crate) fn is_premultiplied(state: &DrawState) -> bool {
     state.blend != Blend::Opaque || matches!(state.geometry, Geometry::Sprites { .. })
 }
 
-pub(super) fn pipeline_key(
-    source: &PassSource,
-    batch: &Batch,
-    state: &DrawState,
-    local_lights: bool,
-) -> PipelineKey {
-    let (pass, clip) = (&state.pass, batch.key.clip);
-    let is_shape = matches!(clip.stencil, Stencil::Raise | Stencil::Lower);
-    let (output, blend) = match source.output {
+/// All that a pipeline depends on besides the draw state.
+#[derive(Clone, Copy)]
+pub(crate) struct Usage {
+    pub output: Output,
+    pub format: PixelFormat,
+    pub stencil: Stencil,
+    /// Whether a clip's shape has an alpha threshold.
+    pub has_threshold: bool,
+    pub many_images: bool,
+    pub has_pieces: bool,
+    /// Whether just one of the mesh and the camera is mirrored.
+    pub is_reversed: bool,
+    pub local_lights: bool,
+}
+
+impl Usage {
+    pub(super) fn of(source: &PassSource, batch: &Batch, local_lights: bool) -> Self {
+        Self {
+            output: source.output,
+            format: source.format,
+            stencil: batch.key.clip.stencil,
+            has_threshold: f32::from_bits(batch.key.clip.threshold) > 0.0,
+            many_images: batch.images().len() > 1,
+            has_pieces: batch.has_pieces,
+            is_reversed: batch.key.mirrored != source.inspect.view.mirrored,
+            local_lights,
+        }
+    }
+}
+
+pub(crate) fn pipeline_key(state: &DrawState, usage: Usage) -> PipelineKey {
+    let (pass, is_shape) = (&state.pass, matches!(usage.stencil, Stencil::Raise | Stencil::Lower));
+    let (output, blend) = match usage.output {
         _ if is_shape => (Variant::SHAPE, Blend::Opaque),
         Output::Picture(DebugView::Off) => (Variant::default(), state.blend),
         Output::Picture(DebugView::Batches) => (Variant::BATCH_COLORS, Blend::Alpha),
@@ -67,9 +91,9 @@ pub(super) fn pipeline_key(
         Output::Plane(Plane::Ids) => (Variant::DATA | Variant::IDS, Blend::Opaque),
     };
     let geometry = match &state.geometry {
-        &Geometry::Sprites { mipmaps } => Variant::SPRITES
-            .with(Variant::MIPMAPS, mipmaps)
-            .with(Variant::MANY_IMAGES, batch.images().len() > 1),
+        &Geometry::Sprites { mipmaps } => {
+            Variant::SPRITES.with(Variant::MIPMAPS, mipmaps).with(Variant::MANY_IMAGES, usage.many_images)
+        }
         Geometry::Mesh(mesh) => Variant::default()
             .with(Variant::TEXTURED, pass.texture.is_some())
             .with(Variant::VERTEX_COLORS, !mesh.data().colors.is_empty())
@@ -77,23 +101,22 @@ pub(super) fn pipeline_key(
     };
     let lit = pass.shading.is_lit();
     let variant = (output | geometry)
-        .with(Variant::PIECES, batch.has_pieces)
+        .with(Variant::PIECES, usage.has_pieces)
         .with(Variant::DISPLACED, pass.shading.displaces())
         .with(Variant::PREMULTIPLIED, is_premultiplied(state))
         .with(Variant::OPAQUE, state.blend == Blend::Opaque)
-        .with(Variant::ALPHA_TEST, pass.block.alpha_cutoff > 0.0 || f32::from_bits(clip.threshold) > 0.0)
+        .with(Variant::ALPHA_TEST, pass.block.alpha_cutoff > 0.0 || usage.has_threshold)
         .with(Variant::HIGHLIGHT, lit && pass.block.highlight != [0.0; 3])
-        .with(Variant::LOCAL_LIGHTS, lit && local_lights)
-        .with(Variant::HIGH_RANGE, lit && source.format == PixelFormat::Rgba16Float);
-    let is_reversed = batch.key.mirrored != source.inspect.view.mirrored;
+        .with(Variant::LOCAL_LIGHTS, lit && usage.local_lights)
+        .with(Variant::HIGH_RANGE, lit && usage.format == PixelFormat::Rgba16Float);
     PipelineKey {
         variant,
         state: RasterState {
             blend,
             depth: if is_shape { Depth::Off } else { state.depth },
             cull: pass.cull,
-            front: if is_reversed { Winding::Clockwise } else { Winding::CounterClockwise },
-            stencil: clip.stencil,
+            front: if usage.is_reversed { Winding::Clockwise } else { Winding::CounterClockwise },
+            stencil: usage.stencil,
         },
         stock_sprites: state.is_stock && output == Variant::default(),
     }

@@ -45,6 +45,16 @@ pub trait RenderSystem {
 
     /// Compiles a program together with its fixed-function state.
     fn create_pipeline(&mut self, id: PipelineId, desc: &PipelineDesc) -> DeviceResult<()>;
+    /// Does now whatever would wait for a pipeline's first use in a pass with these targets.
+    fn prepare_pipeline(
+        &mut self,
+        id: PipelineId,
+        color: TextureId,
+        depth: Option<TextureId>,
+    ) -> DeviceResult<()> {
+        let _ = (id, color, depth);
+        Ok(())
+    }
     /// Frees a pipeline once the frames that use it are drawn.
     fn destroy_pipeline(&mut self, id: PipelineId);
 

@@ -4,6 +4,7 @@
 //! targets → viewports → scene update → cull → render queue → batch → encode → Frame → RenderSystem
 //! ```
 
+mod prepare;
 mod record;
 mod submit;
 

@@ -8,7 +8,8 @@ use bytemuck::Zeroable;
 use glam::Vec3;
 
 use crate::queue::Band;
-use crate::shader::layout::Look;
+use crate::render_system::TEXTURE_SLOTS;
+use crate::shader::layout::{Look, SPRITE_IMAGES};
 use crate::support::{BitSet, Interner};
 use crate::{Aabb, Blend, Cull, Depth, Material, Mesh, Model, Pass, Sprite};
 
@@ -133,6 +134,13 @@ impl Drawables {
             }
         }
         reclassified
+    }
+}
+
+impl DrawState {
+    /// How many textures the sprites of one draw can choose from, beside the shader's own.
+    pub fn sprite_slots(&self) -> usize {
+        if SPRITE_IMAGES + self.pass.maps.len() <= TEXTURE_SLOTS { SPRITE_IMAGES } else { 1 }
     }
 }
 

@@ -57,6 +57,17 @@ impl Program {
     pub fn new(source: &str, variant: Variant) -> Result<Self, ShaderError> {
         let mut program = Self::with_unused(source, variant)?;
         naga::compact::compact(&mut program.module, naga::compact::KeepUnused::No);
+        let globals = &program.module.global_variables;
+        if let Some((idle, _)) = globals
+            .iter()
+            .find(|(_, global)| global.space == AddressSpace::Handle && global.binding.is_none())
+        {
+            return Err(ShaderError::at(
+                [globals.get_span(idle)],
+                source,
+                "this sampler is passed on, but samples no texture",
+            ));
+        }
         program.info = validate(&program.module, source, ValidationFlags::all())?;
         Ok(program)
     }

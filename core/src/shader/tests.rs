@@ -46,6 +46,8 @@ fn what_only_some_backends_can_run_is_refused() {
     let declare = |declaration: &str| format!("{PLAIN}{declaration}");
     assert_refused(&declare("var<storage> data: array<f32>;"), 2, "storage");
     assert_refused(&declare("var sky: texture_cube<f32>;"), 2, "texture_2d<f32>");
+    let idle = "fn fragment(input: Fragment) -> vec4f { return ignore(s); }\nvar s: sampler;\nfn ignore(s: sampler) -> vec4f { return vec4f(); }";
+    assert_refused(idle, 2, "samples no texture");
     assert_refused(&declare("override gain: f32 = 1.0;"), 2, "override");
     assert_refused(&declare("struct U { m: mat2x2f } var<uniform> u: U;"), 2, "uniform `m`");
     assert_refused(&declare("struct U { a: f32, @align(16) b: f32 } var<uniform> u: U;"), 2, "@align");

@@ -54,6 +54,10 @@ impl<K: Clone + Eq + Hash, V> Interner<K, V> {
         (&entry.key, &entry.value)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (&K, &V)> {
+        self.entries.iter().flatten().map(|entry| (&entry.key, &entry.value))
+    }
+
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (&K, &mut V)> {
         self.entries.iter_mut().flatten().map(|entry| (&entry.key, &mut entry.value))
     }

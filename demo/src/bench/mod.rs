@@ -81,7 +81,6 @@ struct Staged {
     animate: Animate,
 }
 
-
 /// Numbers from 0 to 1 that every engine's benchmark can reproduce.
 #[derive(Clone, Copy)]
 struct Random(u32);

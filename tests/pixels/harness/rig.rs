@@ -114,6 +114,7 @@ impl RenderSystem for Rigged {
         true: create_table(id: TableId, rows: u32) -> ();
         true: create_pipeline(id: PipelineId, desc: &PipelineDesc) -> ();
         true: create_surface(id: SurfaceId, window: &Arc<dyn Window>) -> ();
+        true: prepare_pipeline(id: PipelineId, color: TextureId, depth: Option<TextureId>) -> ();
         true: render(frame: &Frame) -> u32;
         true: start_read(id: ReadId, texture: TextureId) -> ();
         false: copy_texture(from: TextureId, to: TextureId) -> ();

@@ -16,6 +16,7 @@ use super::depth::Tests;
 use super::lanes::Shape;
 use crate::area::{Area, Point};
 use crate::binning::SpriteQuad;
+use crate::memory::prefetch;
 use crate::target::{Plane, STRIDE};
 use crate::texture::Sheet;
 use blocks::Blocks;
@@ -131,7 +132,8 @@ pub(super) fn draw<S: Simd, const SAMPLES: usize>(
     let (mut surface, mut blocks) = (Surface { planes, stencil, blend }, None::<Blocks<S, SAMPLES>>);
     // Neighbours often show the same frame.
     let mut last = None;
-    for quad in quads {
+    for (index, quad) in quads.iter().enumerate() {
+        prefetch(quads, index + 16);
         let (sheet, size, flags) = match last {
             Some((source, frame)) if source == quad.source => frame,
             _ => {
