@@ -8,6 +8,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::{Args, ValueEnum, value_parser};
+use tercet::TargetId;
+use tercet::formats::ViewOptions;
 use tercet::prelude::*;
 
 use crate::options::EngineArgs;
@@ -22,6 +24,9 @@ pub struct Bench {
     /// The number of objects, or for `mesh` of triangles
     #[arg(long, value_parser = value_parser!(u32).range(1..=50_000_000))]
     count: Option<u32>,
+    /// What the workload `file` draws: a scene file or a model
+    #[arg(long, required_if_eq("workload", "file"))]
+    file: Option<PathBuf>,
     /// The number of timed frames
     #[arg(long, default_value_t = 30, value_parser = value_parser!(u32).range(1..=10_000_000))]
     frames: u32,
@@ -70,6 +75,8 @@ enum Workload {
     Glass,
     /// Cubes that each have a mesh and a material of their own
     Unique,
+    /// What --file names, through a camera that keeps turning a little
+    File,
 }
 
 /// Moves a workload's objects to a frame.
@@ -101,6 +108,7 @@ impl Random {
 impl Workload {
     fn usual_count(self) -> u32 {
         match self {
+            Self::File => 1,
             Self::Layers | Self::Walls => 8,
             Self::Still => 5_000,
             Self::Cubes | Self::Unique => 10_000,
@@ -125,6 +133,7 @@ impl Workload {
             Self::City => meshes::city(scene, count, random),
             Self::Mesh => meshes::torus(scene, count),
             Self::Walls => meshes::walls(scene, count),
+            Self::File => unreachable!("the arguments name a file, which is opened instead"),
         }
     }
 }
@@ -133,17 +142,24 @@ impl Bench {
     pub fn run(&self, engine: &EngineArgs) -> Outcome {
         let mut root = engine.start()?;
         let count = self.count.unwrap_or(self.workload.usual_count());
-        let Staged { camera, mut animate } =
-            self.workload.stage(&mut root.scene, count, Random(self.seed))?;
+        if let (Workload::File, Some(file)) = (self.workload, &self.file) {
+            let view = ViewOptions { size: Some((WIDTH, HEIGHT)), ..ViewOptions::default() };
+            let opened = engine.assets().open(file, &mut root, &view)?;
+            return self.measure(opened.root, opened.target, count, sway(opened.target));
+        }
+        let Staged { camera, animate } = self.workload.stage(&mut root.scene, count, Random(self.seed))?;
         let target = RenderTarget::new(WIDTH, HEIGHT)?.background(Color::from_bytes([32, 32, 48, 255]));
         let target = root.add_target(target.viewport(Viewport::new().camera(camera)));
+        self.measure(&mut root, target, count, animate)
+    }
 
+    fn measure(&self, root: &mut Root, target: TargetId, count: u32, mut animate: Animate) -> Outcome {
         let (mut draw_calls, mut uploaded) = (0, 0);
         let mut time = |frames: std::ops::Range<u32>| -> tercet::Result<f64> {
             let start = Instant::now();
             uploaded = 0;
             for frame in frames {
-                animate(&mut root, frame)?;
+                animate(root, frame)?;
                 let stats = root.render_one_frame()?;
                 (draw_calls, uploaded) = (stats.draw_calls, uploaded + stats.uploaded_bytes);
             }
@@ -169,6 +185,18 @@ impl Bench {
             "peak_rss_mb": peak_rss_mb,
         }))
     }
+}
+
+/// Turns a target's cameras to and fro, so that no frame can reuse the one before.
+fn sway(target: TargetId) -> Animate {
+    Box::new(move |root, frame| {
+        let cameras: Vec<_> = root.target(target)?.viewports.iter().filter_map(|view| view.camera).collect();
+        for camera in cameras {
+            root.scene.node_mut(camera)?.rotate(if frame % 8 < 4 { 0.002 } else { -0.002 });
+        }
+        root.scene.time = frame as f32 / 60.0;
+        Ok(())
+    })
 }
 
 /// `None` on systems other than Linux.

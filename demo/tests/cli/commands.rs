@@ -106,6 +106,9 @@ fn bench_prints_one_line_and_can_save_its_picture() {
     let line = folder.run("bench mixed --count 50 --frames 2 --warmup 0 --seed 3 --png last.png").line();
     assert_eq!([&line["count"], &line["frames"], &line["draw_calls"]], [50, 2, 1]);
     assert_eq!(folder.picture("last.png").width(), 1920);
+
+    folder.json("a.json", json!({"nodes": [block([0, 0, 1, 1], RED)]}));
+    assert_eq!(folder.run("bench file --file a.json --frames 1 --warmup 0").line()["draw_calls"], 1);
 }
 
 #[test]
