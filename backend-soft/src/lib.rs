@@ -2,12 +2,14 @@
 //! instruction set.
 //!
 //! A pass is drawn in two parallel steps: `binning` shades vertices and sorts primitives into tiles, then `tile`
-//! draws each tile. Both run the material's WGSL through the interpreter in `shader`.
+//! draws each tile. Both run the material's WGSL through the interpreter in `shader`. Before that, `damage` finds
+//! the part of the target that differs from its last frame, and the rest is left as it is.
 //!
 //! The feature `window` lets it present. It cannot wait for the display's refresh, so vsync changes nothing.
 
 mod area;
 mod binning;
+mod damage;
 mod geometry;
 mod pass;
 mod pixel;
@@ -21,11 +23,13 @@ mod tile;
 pub use simd::SimdCap;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::Level;
 use tercet_core::render_system::*;
 use tercet_core::{Image, Workers};
 
+use damage::{Inputs, Order, Region, Submission, Tracker, Verdict};
 use geometry::Geometry;
 use pass::{Pass, Pipeline, Rasterizer, Store};
 use surface::Surface;
@@ -58,6 +62,10 @@ pub struct SoftRenderSystem {
     /// For large pictures that are read or presented, when the root's are not at hand. They start only then.
     workers: Workers,
     rasterizer: Rasterizer,
+    order: Order,
+    tracker: Tracker,
+    skips: bool,
+    tiles_drawn: Arc<AtomicUsize>,
 }
 
 impl SoftRenderSystem {
@@ -91,7 +99,59 @@ impl SoftRenderSystem {
             surfaces: Slots::default(),
             workers,
             rasterizer: Rasterizer::default(),
+            order: Order::default(),
+            tracker: Tracker::default(),
+            skips: true,
+            tiles_drawn: Arc::default(),
         }
+    }
+
+    /// Draws every tile of every frame, changed or not. The pixels are the same.
+    pub fn without_skipping(self) -> Self {
+        Self { skips: false, ..self }
+    }
+
+    /// Adds to `counter` the tiles, of 128×64 pixels, that each frame draws in each target.
+    pub fn counting_tiles(self, counter: Arc<AtomicUsize>) -> Self {
+        Self { tiles_drawn: counter, ..self }
+    }
+
+    /// Draws some of a frame's passes, which have one target.
+    fn draw(&mut self, frame: &Frame, passes: &[usize], may_skip: bool) -> DeviceResult<()> {
+        let (id, all) = (frame.passes[passes[0]].color, passes.iter().map(|&index| &frame.passes[index]));
+        for draw in all.clone().flat_map(|pass| frame.draws_of(pass)) {
+            frame
+                .textures_of(draw)
+                .iter()
+                .try_for_each(|bound| self.resolve(bound.texture, frame.workers))?;
+        }
+        let submission = Submission { level: self.level, frame, passes, store: &self.store };
+        let verdict = if may_skip {
+            self.tracker.review(id, submission, &self.targets[id], &mut self.rasterizer)
+        } else {
+            self.tracker.texture_changed(id);
+            Verdict::Whole
+        };
+        if verdict == Verdict::Nothing {
+            return Ok(());
+        }
+
+        self.reads.save(self.level, frame.workers, id, &self.targets);
+        let (target, mut tiles) = (&mut self.targets[id], 0);
+        let mut draw = |frame: &Frame, pass: &RenderPass, damage: Option<&Region>| {
+            let depth = pass.depth.map(|depth| &mut self.depths[depth.texture][..]).unwrap_or_default();
+            let pass = Pass::new(self.level, frame, pass, &self.store, target);
+            self.rasterizer.draw(&pass, target, depth, damage);
+            tiles = damage.map_or(pass.grid.tiles(), Region::tiles);
+        };
+        match verdict {
+            Verdict::Part => {
+                self.tracker.narrow(submission, |frame, pass, damage| draw(frame, pass, Some(damage)))
+            }
+            _ => all.for_each(|pass| draw(frame, pass, None)),
+        }
+        self.tiles_drawn.fetch_add(tiles, Ordering::Relaxed);
+        Ok(())
     }
 
     /// Copies a target's tiles to its texture, if they have changed. Other textures need nothing.
@@ -115,6 +175,7 @@ impl RenderSystem for SoftRenderSystem {
     }
 
     fn create_texture(&mut self, id: TextureId, desc: &TextureDesc) -> DeviceResult<()> {
+        self.tracker.texture_changed(id);
         match desc.kind {
             TextureKind::Image => self.store.textures.insert(id, Texture::new(desc)?),
             TextureKind::ColorTarget(format) => self.targets.insert(id, Target::new(desc, format)?),
@@ -127,12 +188,14 @@ impl RenderSystem for SoftRenderSystem {
     }
 
     fn write_texture(&mut self, id: TextureId, level: u32, area: Rect, rgba: &[u8]) -> DeviceResult<()> {
+        self.tracker.texture_changed(id);
         self.store.textures[id].write(level, area, rgba);
         Ok(())
     }
 
     fn copy_texture(&mut self, from: TextureId, to: TextureId) -> DeviceResult<()> {
         self.reads.save(self.level, &self.workers, to, &self.targets);
+        self.tracker.texture_changed(to);
         let mut planes = std::mem::take(&mut self.targets[to].planes);
         self.targets[from].copy_to(self.level, &mut planes);
         let copy = &mut self.targets[to];
@@ -142,12 +205,14 @@ impl RenderSystem for SoftRenderSystem {
 
     fn destroy_texture(&mut self, id: TextureId) {
         self.reads.save(self.level, &self.workers, id, &self.targets);
+        self.tracker.texture_changed(id);
         self.store.textures.remove(id);
         self.targets.remove(id);
         self.depths.remove(id);
     }
 
     fn create_geometry(&mut self, id: GeometryId, desc: &GeometryDesc) -> DeviceResult<()> {
+        self.tracker.geometry_created(id);
         self.store.geometries.insert(id, Geometry::new(desc));
         Ok(())
     }
@@ -165,9 +230,11 @@ impl RenderSystem for SoftRenderSystem {
 
     fn create_pipeline(&mut self, id: PipelineId, desc: &PipelineDesc) -> DeviceResult<()> {
         let shaders = shader::compile(desc.program)?;
+        let inputs = Inputs::new(desc.program, &shaders);
+        self.tracker.pipeline_created(id);
         self.store
             .pipelines
-            .insert(id, Pipeline { shaders, state: desc.state, stock_sprites: desc.stock_sprites });
+            .insert(id, Pipeline { shaders, inputs, state: desc.state, stock_sprites: desc.stock_sprites });
         Ok(())
     }
 
@@ -176,15 +243,11 @@ impl RenderSystem for SoftRenderSystem {
     }
 
     fn render(&mut self, frame: &Frame) -> DeviceResult<u32> {
-        for pass in frame.passes {
-            for binding in frame.draws_of(pass).iter().flat_map(|draw| frame.textures_of(draw)) {
-                self.resolve(binding.texture, frame.workers)?;
-            }
-            self.reads.save(self.level, frame.workers, pass.color, &self.targets);
-            let target = &mut self.targets[pass.color];
-            let depth = pass.depth.map(|depth| &mut self.depths[depth.texture][..]).unwrap_or_default();
-            self.rasterizer.draw(&Pass::new(self.level, frame, pass, &self.store, target), target, depth);
-        }
+        self.tracker.start_frame(frame);
+        let mut order = std::mem::take(&mut self.order);
+        let may_skip = order.plan(frame) && self.skips;
+        order.runs(frame).try_for_each(|passes| self.draw(frame, passes, may_skip))?;
+        self.order = order;
         Ok(frame.passes.iter().map(|pass| pass.draws.len() as u32).sum())
     }
 

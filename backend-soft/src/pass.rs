@@ -5,14 +5,21 @@ use tercet_core::render_system::*;
 
 use crate::area::Area;
 use crate::binning::{Job, Plan};
+use crate::damage::{Inputs, Region, copy_area};
 use crate::geometry::Geometry;
 use crate::shader::{Machine, Resources, Shaders};
-use crate::target::{Grid, Target};
+use crate::target::{Grid, Plane, Target};
 use crate::texture::Texture;
 use crate::tile::{Canvas, DepthStencil, Painter, Tile};
 
+/// So few damaged tiles are drawn sooner than another thread wakes.
+const FEW_TILES: usize = 4;
+/// The fewest instances that a thread is woken to measure.
+const SMALLEST_MEASURING: usize = 256;
+
 pub(crate) struct Pipeline {
     pub shaders: Shaders,
+    pub inputs: Inputs,
     pub state: RasterState,
     pub stock_sprites: bool,
 }
@@ -89,6 +96,7 @@ impl<'a> Pass<'a> {
 pub(crate) struct Rasterizer {
     plan: Plan,
     jobs: Vec<Job>,
+    measuring_jobs: Vec<Job>,
     threads: Vec<Thread>,
 }
 
@@ -100,11 +108,38 @@ struct Thread {
     painter: Painter,
     /// For tiles whose depth and stencil are not needed once they are drawn.
     buffers: DepthStencil,
+    /// For tiles of which only a part is wanted.
+    sketch: Vec<Plane>,
 }
 
 impl Rasterizer {
-    /// `kept` is the pass's depth target, if it has one.
-    pub fn draw(&mut self, pass: &Pass, target: &mut Target, kept: &mut [DepthStencil]) {
+    /// The area that each item may cover. `instance` gives an item's draw and instance.
+    pub fn measure<T>(
+        &mut self,
+        pass: &Pass,
+        items: &[T],
+        instance: impl Fn(&T) -> (u32, u32),
+    ) -> impl Iterator<Item = Area> {
+        let workers = pass.frame.workers;
+        self.threads.resize_with(workers.threads(), Thread::default);
+        self.measuring_jobs.resize_with(workers.threads(), Job::default);
+        let shares = items.chunks(items.len().div_ceil(workers.threads()).max(SMALLEST_MEASURING));
+        let jobs = &mut self.measuring_jobs[..shares.len()];
+        for (job, share) in jobs.iter_mut().zip(shares) {
+            job.plan_measuring(pass, share.iter().map(&instance));
+        }
+        bin(pass, &mut self.threads, jobs);
+        jobs.iter().flat_map(|job| &job.bins.measured).map(|area| area.unwrap_or_default())
+    }
+
+    /// `kept` is the pass's depth target, if it has one. Given `damage`, nothing else changes.
+    pub fn draw(
+        &mut self,
+        pass: &Pass,
+        target: &mut Target,
+        kept: &mut [DepthStencil],
+        damage: Option<&Region>,
+    ) {
         let (workers, keeps) = (pass.frame.workers, pass.depth.is_some_and(|depth| depth.keep));
         self.threads.resize_with(workers.threads(), Thread::default);
         target.is_resolved = false;
@@ -112,23 +147,43 @@ impl Rasterizer {
         self.plan.start(pass, workers.threads());
         for wave in 0.. {
             let (used, is_last) = self.plan.next_wave(pass, &mut self.jobs);
-            workers.run(&mut self.threads, self.jobs[..used].iter_mut(), |thread, job| {
-                dispatch!(pass.level, simd => job.run(simd, pass, &mut thread.machine));
-            });
+            bin(pass, &mut self.threads, &mut self.jobs[..used]);
 
             let (jobs, planes) = (&self.jobs[..used], target.planes_per_tile());
             let mut lasting =
                 if keeps || wave > 0 || !is_last { kept.iter_mut() } else { Default::default() };
             let tiles = target.planes.chunks_mut(planes).map(|planes| (planes, lasting.next())).enumerate();
-            workers.run(&mut self.threads, tiles, |thread, (index, (planes, lasting))| {
+            let mut tiles = tiles.filter(|tile| damage.is_none_or(|damage| damage.in_tile(tile.0).is_some()));
+            let count = damage.map_or(pass.grid.tiles(), Region::tiles);
+            let tiles = (0..count).map(|_| tiles.next().expect("the tiles were counted"));
+            let is_little = damage.is_some() && count <= FEW_TILES && used <= 1;
+            let threads = if is_little { &mut self.threads[..1] } else { &mut self.threads };
+            workers.run(threads, tiles, |thread, (index, (planes, lasting))| {
                 let whole = pass.grid.area(index);
-                let tile = Tile { index, whole, area: whole.intersect(pass.viewport), planes };
-                if !tile.area.is_empty() {
-                    let Thread { machine, painter, buffers } = thread;
-                    buffers.forget();
-                    let buffers = lasting.unwrap_or(buffers);
-                    painter.draw(&mut Canvas { pass, jobs, tile, buffers, machine }, wave == 0);
+                let area = whole.intersect(pass.viewport);
+                let wanted = damage.and_then(|damage| damage.in_tile(index)).unwrap_or(whole).intersect(area);
+                if wanted.is_empty() {
+                    return;
                 }
+                let Thread { machine, painter, buffers, sketch } = thread;
+                buffers.forget();
+                let buffers = lasting.unwrap_or(buffers);
+                let mut paint = |planes: &mut [Plane]| {
+                    let tile = Tile { index, whole, area, planes };
+                    painter.draw(&mut Canvas { pass, jobs, tile, buffers, machine }, wave == 0);
+                };
+                if wanted == area {
+                    return paint(planes);
+                }
+                // Kernels round by where their area starts, so a smaller area could change a pixel.
+                if sketch.len() < planes.len() {
+                    *sketch = bytemuck::zeroed_vec(planes.len());
+                }
+                if pass.clear.is_none() || wave > 0 {
+                    copy_area(planes, sketch, whole, wanted);
+                }
+                paint(&mut sketch[..planes.len()]);
+                copy_area(sketch, planes, whole, wanted);
             });
             if is_last {
                 break;
@@ -138,4 +193,10 @@ impl Rasterizer {
             kept.iter_mut().for_each(DepthStencil::forget);
         }
     }
+}
+
+fn bin(pass: &Pass, threads: &mut [Thread], jobs: &mut [Job]) {
+    pass.frame.workers.run(threads, jobs.iter_mut(), |thread, job| {
+        dispatch!(pass.level, simd => job.run(simd, pass, &mut thread.machine));
+    });
 }

@@ -92,10 +92,16 @@ struct Bin {
 pub(crate) struct Bins {
     bins: Vec<Bin>,
     columns: usize,
+    /// If so, primitives are not binned, and only widen the last of the areas that are measured.
+    pub is_measuring: bool,
+    pub measured: Vec<Option<Area>>,
 }
 
 impl Bins {
     pub fn reset(&mut self, grid: Grid) {
+        if self.is_measuring {
+            return self.measured.clear();
+        }
         self.columns = grid.columns;
         self.bins.resize_with(self.bins.len().max(grid.tiles()), Bin::default);
         for bin in &mut self.bins[..grid.tiles()] {
@@ -119,6 +125,10 @@ impl Bins {
     /// `area` is in the target and not empty.
     #[inline(always)]
     fn add(&mut self, run: (u32, bool), area: Area, push: impl Fn(&mut Bin)) {
+        if let Some(measured) = self.measured.last_mut() {
+            *measured = Some(measured.map_or(area, |measured| measured.union(area)));
+            return;
+        }
         let span = |first: i32, end: i32, size: i32| {
             first as usize / size as usize..(end - 1) as usize / size as usize + 1
         };

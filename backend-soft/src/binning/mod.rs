@@ -11,7 +11,7 @@ mod triangles;
 mod vertices;
 
 pub(crate) use bins::{Bins, Run, Source, SpriteQuad, Triangle};
-pub(crate) use plan::Plan;
+pub(crate) use plan::{Plan, primitives};
 pub(crate) use vertices::{Block, Vertices};
 
 use std::ops::Range;
@@ -48,6 +48,10 @@ impl Job {
         self.bins.reset(pass.grid);
         for index in 0..self.segments.len() {
             let Segment { draw, mut instances, meshlets } = self.segments[index].clone();
+            if self.bins.is_measuring {
+                self.vertices.clear();
+                self.bins.measured.push(None);
+            }
             if let Shape::Mesh(id) = pass.draws[draw as usize].shape {
                 let mut binner = TriangleBinner::new(pass, draw, machine, self);
                 bin_mesh(&mut binner, &pass.store.geometries[id], instances, meshlets);

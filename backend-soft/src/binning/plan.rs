@@ -3,7 +3,7 @@
 use tercet_core::render_system::Shape;
 
 use super::{Job, Segment};
-use crate::pass::Pass;
+use crate::pass::{Pass, Store};
 
 /// The most primitives that are binned before tiles are drawn.
 const WAVE: usize = 1 << 20;
@@ -24,7 +24,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub fn start(&mut self, pass: &Pass, threads: usize) {
-        let sizes = pass.draws.iter().map(|draw| draw.instances.len() * primitives(pass, draw.shape));
+        let sizes = pass.draws.iter().map(|draw| draw.instances.len() * primitives(pass.store, draw.shape));
         let job_size = sizes.sum::<usize>().min(WAVE).div_ceil(threads * JOBS_PER_THREAD).max(SMALLEST_JOB);
         *self = Self { job_size, ..Self::default() };
     }
@@ -49,7 +49,7 @@ impl Plan {
     /// Takes about `wanted` primitives of the present draw: whole instances if they fit, otherwise meshlets.
     fn take(&mut self, pass: &Pass, wanted: usize) -> (Segment, usize) {
         let draw = &pass.draws[self.draw];
-        let (first, each) = (draw.instances.start + self.instance, primitives(pass, draw.shape));
+        let (first, each) = (draw.instances.start + self.instance, primitives(pass.store, draw.shape));
         let meshlets = match draw.shape {
             Shape::Mesh(id) => &pass.store.geometries[id].meshlets[..],
             Shape::Sprites => &[],
@@ -81,9 +81,25 @@ impl Plan {
     }
 }
 
-fn primitives(pass: &Pass, shape: Shape) -> usize {
+impl Job {
+    /// Makes it find the area of each instance, given with its draw, and bin nothing.
+    pub fn plan_measuring(&mut self, pass: &Pass, instances: impl Iterator<Item = (u32, u32)>) {
+        self.bins.is_measuring = true;
+        self.segments.clear();
+        self.segments.extend(instances.map(|(draw, instance)| {
+            let meshlets = match pass.draws[draw as usize].shape {
+                Shape::Mesh(id) => 0..pass.store.geometries[id].meshlets.len(),
+                Shape::Sprites => 0..0,
+            };
+            Segment { draw, instances: instance..instance + 1, meshlets }
+        }));
+    }
+}
+
+/// In each instance.
+pub(crate) fn primitives(store: &Store, shape: Shape) -> usize {
     match shape {
         Shape::Sprites => 1,
-        Shape::Mesh(id) => pass.store.geometries[id].triangles.len(),
+        Shape::Mesh(id) => store.geometries[id].triangles.len(),
     }
 }

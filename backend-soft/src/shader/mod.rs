@@ -13,6 +13,7 @@ mod graph;
 mod lower;
 mod machine;
 mod optimize;
+mod reads;
 
 pub(crate) use machine::{Machine, Resources};
 
@@ -24,6 +25,7 @@ use tercet_core::shader::Program;
 use code::Code;
 use graph::{Graph, Value};
 use lower::{Lowered, Port};
+use reads::UniformReads;
 
 /// The most vertices or fragments in a batch.
 pub(crate) const LANES: usize = 256;
@@ -58,6 +60,7 @@ pub(crate) struct Stage<I> {
     pub inputs: Vec<(I, usize)>,
     /// The register of each output. Outputs may share a register with each other or with an input.
     pub outputs: Vec<usize>,
+    pub uniforms: UniformReads,
     code: Code,
 }
 
@@ -114,7 +117,7 @@ impl Stage<Port> {
     fn with_inputs<I>(self, name: impl Fn(Port) -> Option<I>) -> DeviceResult<Stage<I>> {
         let named = |(port, register)| Ok((name(port).ok_or_else(|| unsupported(port))?, register));
         let inputs = self.inputs.into_iter().map(named).collect::<DeviceResult<_>>()?;
-        Ok(Stage { inputs, outputs: self.outputs, code: self.code })
+        Ok(Stage { inputs, outputs: self.outputs, uniforms: self.uniforms, code: self.code })
     }
 }
 

@@ -109,8 +109,7 @@ impl<'a> Commands<'a> {
         let drawable = self.paint(&batch.0.paint);
         for (index, part) in batch.0.parts.iter().enumerate() {
             let (transform, tint) = (self.transform, pack(self.color).to_le_bytes());
-            let source =
-                Source::Prebuilt(Box::new(PlacedPart { batch: batch.clone(), part: index, transform, tint }));
+            let source = Source::Prebuilt(PlacedPart { batch: batch.clone(), part: index, transform, tint });
             let bounds = Bounds::World(part.bounds.transformed(&transform));
             self.recorder.commands.push(Command::Draw(DrawCommand {
                 drawable,

@@ -43,7 +43,7 @@ pub(crate) enum Bounds {
 #[derive(Clone)]
 pub(crate) enum Source {
     Pieces(Pieces),
-    Prebuilt(Box<PlacedPart>),
+    Prebuilt(PlacedPart),
 }
 
 /// Consecutive pieces of one kind in one of the frame's tables.

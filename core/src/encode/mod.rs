@@ -188,7 +188,7 @@ impl Encoder {
             Source::Pieces(_) => None,
         });
         if let Some((placed, look)) = prebuilt {
-            let PlacedPart { batch: quads, part, transform, tint } = &**placed;
+            let PlacedPart { batch: quads, part, transform, tint } = placed;
             let pieces_to_world = Mat4::from(*transform).to_cols_array();
             let block = ViewBlock { pieces_to_world, pieces_tint: *tint, pieces_look: look, ..*view_block };
             let table = self.tables.index(TableRef::Prebuilt(quads.clone(), *part));

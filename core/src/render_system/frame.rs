@@ -32,8 +32,18 @@ pub struct Table<'a> {
     pub id: TableId,
     /// All of its rows, up to date.
     pub rows: &'a [Row],
-    /// The rows to upload before the first pass: ascending, disjoint, not empty. More may be uploaded.
+    /// The rows that may differ from those of the last frame that had the table: ascending, disjoint, not empty.
+    /// They, or more, are uploaded before the first pass.
     pub changed: &'a [Range<u32>],
+}
+
+impl Table<'_> {
+    /// Empties a list of tables, so that its allocation can serve another frame.
+    pub fn recycle<'a>(mut tables: Vec<Self>) -> Vec<Table<'a>> {
+        // Collecting in place keeps the allocation.
+        tables.clear();
+        tables.into_iter().map(|_| unreachable!("the list is empty")).collect()
+    }
 }
 
 /// Everything that one frame draws.

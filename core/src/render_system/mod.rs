@@ -107,7 +107,8 @@ pub struct Caps {
     pub max_texture_size: u32,
     /// The most rows that a [`Table`] can have.
     pub max_table_rows: u32,
-    /// Whether the backend reads [`Table::rows`] where they lie. If so, [`Table::changed`] stays empty.
+    /// Whether the backend reads [`Table::rows`] where they lie. If so, nothing counts as uploaded, and
+    /// [`Table::changed`] is found more cheaply and may hold many rows that have not changed.
     pub shares_memory: bool,
     /// How many [`Workers`](crate::Workers) the root should have; `None` for one on each core.
     pub threads: Option<usize>,

@@ -74,7 +74,7 @@ impl Renderer {
         };
         self.mirrors.sync_others(resident, set, streams)?;
 
-        let mut tables = emptied(std::mem::take(&mut self.tables));
+        let mut tables = Table::recycle(std::mem::take(&mut self.tables));
         tables.extend(self.mirrors.tables(set, streams, |number| scenes.at(number)));
         let issued = resident.system.render(&Frame {
             passes: &self.passes,
@@ -84,8 +84,9 @@ impl Renderer {
             uniforms: &self.encoder.uniforms,
             workers: &self.workers,
         })?;
-        let rows: usize = tables.iter().flat_map(|table| table.changed).map(|rows| rows.len()).sum();
-        self.tables = emptied(tables);
+        let uploaded = if resident.system.caps().shares_memory { &[] } else { &tables[..] };
+        let rows: usize = uploaded.iter().flat_map(|table| table.changed).map(|rows| rows.len()).sum();
+        self.tables = Table::recycle(tables);
         self.mirrors.commit(set);
 
         if let Some(job) = self.jobs.get_mut(job) {
@@ -115,10 +116,4 @@ impl Renderer {
 
 fn job_of(jobs: &[super::Job], targets: &Pool<RenderTarget>, texture: &Texture) -> Option<usize> {
     jobs.iter().position(|job| targets.at(job.target).texture() == texture)
-}
-
-/// The same allocation, free to borrow anew: collecting in place keeps it.
-fn emptied<'a>(mut tables: Vec<Table>) -> Vec<Table<'a>> {
-    tables.clear();
-    tables.into_iter().map(|_| unreachable!("the list is empty")).collect()
 }

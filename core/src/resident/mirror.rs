@@ -11,6 +11,12 @@ use crate::{Error, Result};
 const GAP: u32 = 8;
 /// The rows that are compared at once.
 const BLOCK: usize = 64;
+/// Where memory is shared, a change costs only its finding. Past this many items, or rows of a stream, all of
+/// a table is marked instead.
+const MOST_SHARED_ITEMS: usize = 1024;
+const MOST_SHARED_ROWS: usize = 4 * MOST_SHARED_ITEMS;
+/// The frames for which a shared stream that changed so much is neither compared nor copied.
+const REST: u32 = 30;
 
 #[derive(Default)]
 pub(super) struct Mirror {
@@ -19,6 +25,8 @@ pub(super) struct Mirror {
     /// Whether the device has every row that is not marked as changed since.
     pub in_step: bool,
     changed: Vec<Range<u32>>,
+    /// What is left of a [`REST`].
+    rest: u32,
 }
 
 impl Mirror {
@@ -42,12 +50,9 @@ impl Mirror {
                 resident.tables.take(|id| Ok(resident.system.create_table(id.into(), capacity)?))?;
             self.table = Some((id.into(), capacity));
         }
-        if resident.system.caps().shares_memory {
-            return Ok(false);
-        }
         let in_step = std::mem::take(&mut self.in_step);
-        if !in_step && rows > 0 {
-            self.changed.push(0..rows as u32);
+        if !in_step {
+            self.mark_all(rows);
         }
         Ok(in_step)
     }
@@ -65,6 +70,11 @@ impl Mirror {
             stale.clear();
             return Ok(());
         }
+        if resident.system.caps().shares_memory && stale.count() > MOST_SHARED_ITEMS {
+            self.mark_all(items.len() * size);
+            stale.clear();
+            return Ok(());
+        }
         for (index, word) in stale.words.iter_mut().enumerate() {
             let sent = *word & needed.map_or(u64::MAX, |needed| needed.words[index]);
             *word &= !sent;
@@ -77,17 +87,44 @@ impl Mirror {
         Ok(())
     }
 
-    /// Sends the rows that differ from those sent last.
-    pub fn sync_differing(&mut self, resident: &mut Resident, rows: &[Row], sent: &[Row]) -> Result<()> {
+    /// Sends the rows that differ from those `sent` last, and brings those up to date.
+    pub fn sync_differing(
+        &mut self,
+        resident: &mut Resident,
+        rows: &[Row],
+        sent: &mut Vec<Row>,
+    ) -> Result<()> {
+        if self.rest > 0 {
+            self.rest -= 1;
+            return self.sync_all(resident, rows);
+        }
         if self.prepare(resident, rows.len())? {
-            let mut sent = sent.chunks(BLOCK);
+            let is_limited = resident.system.caps().shares_memory && !sent.is_empty();
+            let (mut old, mut count) = (sent.chunks(BLOCK), 0);
             for (index, block) in
-                rows.chunks(BLOCK).enumerate().filter(|(_, block)| sent.next() != Some(block))
+                rows.chunks(BLOCK).enumerate().filter(|(_, block)| old.next() != Some(block))
             {
+                count += block.len();
+                if is_limited && count > MOST_SHARED_ROWS {
+                    self.mark_all(rows.len());
+                    self.rest = REST;
+                    sent.clear();
+                    return Ok(());
+                }
                 self.mark((index * BLOCK) as u32..(index * BLOCK + block.len()) as u32);
             }
         }
+        sent.resize(rows.len(), Row::default());
+        for changed in self.changed.iter().map(|rows| rows.start as usize..rows.end as usize) {
+            sent[changed.clone()].copy_from_slice(&rows[changed]);
+        }
         Ok(())
+    }
+
+    /// Marks every row.
+    pub fn sync_all(&mut self, resident: &mut Resident, rows: &[Row]) -> Result<()> {
+        self.in_step = false;
+        self.prepare(resident, rows.len()).map(drop)
     }
 
     pub fn table<'a>(&'a self, rows: &'a [Row]) -> Table<'a> {
@@ -101,6 +138,11 @@ impl Mirror {
             resident.system.destroy_table(id);
             resident.tables.give_back(id.0);
         }
+    }
+
+    fn mark_all(&mut self, rows: usize) {
+        self.changed.clear();
+        self.changed.extend((rows > 0).then_some(0..rows as u32));
     }
 
     fn mark(&mut self, rows: Range<u32>) {

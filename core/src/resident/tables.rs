@@ -136,15 +136,10 @@ impl TableMirrors {
                 TableRef::List(_) | TableRef::Pieces(_) => {
                     let ((mirror, sent), rows) =
                         (self.streams.entry(table.clone()).or_default(), streams.rows(table));
-                    mirror.sync_differing(resident, rows, sent)?;
-                    sent.resize(
-                        if resident.system.caps().shares_memory { 0 } else { rows.len() },
-                        Row::default(),
-                    );
-                    for changed in
-                        mirror.table(rows).changed.iter().map(|rows| rows.start as usize..rows.end as usize)
-                    {
-                        sent[changed.clone()].copy_from_slice(&rows[changed]);
+                    // A backend that reads the list in place can compare the parts that it cares about.
+                    match matches!(table, TableRef::List(_)) && resident.system.caps().shares_memory {
+                        true => mirror.sync_all(resident, rows)?,
+                        false => mirror.sync_differing(resident, rows, sent)?,
                     }
                 }
             }

@@ -89,7 +89,7 @@ pub struct PassBlock {
     pub(crate) shininess: f32,
     pub(crate) alpha_cutoff: f32,
     /// Where ids are drawn, that of instance 0.
-    pub(crate) first_id: u32,
+    pub first_id: u32,
     pub(crate) padding: [u32; 2],
     /// What a debug view draws instead of the shader's colour.
     pub(crate) debug_color: [f32; 4],

@@ -8,7 +8,7 @@ use tercet_core::render_system::DeviceResult;
 use super::code::{Alu, Code, Instruction, Kernel, Operand};
 use super::graph::{Graph, Op, Value};
 use super::lower::Port;
-use super::{Stage, too_large};
+use super::{Stage, UniformReads, too_large};
 use places::Places;
 
 /// Each thread has its own registers, of a kilobyte each.
@@ -47,7 +47,8 @@ pub(super) fn emit(graph: &Graph, outputs: &[Value]) -> DeviceResult<Stage<Port>
     if registers > MAX_REGISTERS {
         return Err(too_large("it holds too many values at once"));
     }
-    Ok(Stage { inputs, outputs, code: Code { setup: emitter.setup, batch: emitter.batch, registers } })
+    let code = Code { setup: emitter.setup, batch: emitter.batch, registers };
+    Ok(Stage { inputs, outputs, uniforms: UniformReads::of(graph), code })
 }
 
 impl Emitter<'_> {

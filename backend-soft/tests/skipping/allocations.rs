@@ -1,0 +1,96 @@
+//! A steady frame on one thread allocates nothing.
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use fastrand::Rng;
+use tercet_core::*;
+
+use crate::Rig;
+use crate::props::*;
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: all memory comes from the system's allocator and goes back to it.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.dealloc(memory, layout) }
+    }
+}
+
+/// The allocations in frames where the first `moving` of 600 nodes go to and fro, once buffers have grown.
+fn steady_allocations(moving: usize, node: &dyn Fn() -> Node) -> Result<usize> {
+    let (mut rig, mut rng) = (Rig::new(1, true), Rng::with_seed(2));
+    let scene = &mut rig.root.scene;
+    let view = Viewport::new().camera(scene.add(Camera::pixels().clip(-99.0, 99.0)));
+    scene.add(Light::directional(Color::WHITE));
+    let nodes: Vec<_> =
+        (0..600).map(|_| scene.add(node().at(512.0 * rng.f32(), 256.0 * rng.f32()))).collect();
+    rig.root.add_target(RenderTarget::new(512, 256)?.background(Color::BLACK).viewport(view));
+
+    let mut run = |frames: usize| {
+        let before = ALLOCATIONS.get();
+        for step in [3.0, -3.0].into_iter().cycle().take(frames) {
+            for &node in &nodes[..moving] {
+                rig.root.scene.node_mut(node)?.translate([step, 0.0, 0.0]);
+            }
+            rig.frame();
+        }
+        Ok(ALLOCATIONS.get() - before)
+    };
+    run(40).and(run(36))
+}
+
+fn check(node: impl Fn() -> Node) -> Result<()> {
+    let [none, one, all] = [0, 1, 600].map(|moving| steady_allocations(moving, &node));
+    assert_eq!([none?, one?, all?], [0; 3], "with no node, one node and all nodes moving");
+    Ok(())
+}
+
+#[test]
+fn sprites() -> Result<()> {
+    let sprite = Sprite::new(&noise(8, &mut Rng::with_seed(3)));
+    check(|| sprite.clone().into_node())
+}
+
+#[test]
+fn meshes() -> Result<()> {
+    let (mesh, material) = (Mesh::cube(), Material::new(Pass::phong()));
+    check(|| Model::new(&mesh, &material).scaled(6.0))
+}
+
+#[test]
+fn clips_and_layers() -> Result<()> {
+    let clip = Group::clip_rect(0.0, 0.0, 3.0, 3.0);
+    let (groups, count) = ([clip, clip.inverted(), Group::clip_shape(), Group::layer()], Cell::new(0));
+    check(|| {
+        let (sprite, number) = (Sprite::solid(8.0, 8.0), count.replace(count.get() + 1) % 600);
+        groups.get(number).map_or(sprite.clone().into_node(), |&group| sprite.group(group))
+    })
+}
+
+#[test]
+fn renderables() -> Result<()> {
+    let paint = Sprite::solid(1.0, 1.0);
+    let model = Model::new(&Mesh::quad(), Pass::unlit());
+    let batch = QuadBatch::new(&paint, [Quad::new(5.0, 5.0, 4.0, 4.0)])?;
+    check(|| {
+        Doodle { batch: Some(batch.clone()), model: Some(model.clone()), ..Doodle::new(paint.clone()) }
+            .into_node()
+    })
+}
