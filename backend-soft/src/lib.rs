@@ -188,7 +188,7 @@ impl RenderSystem for SoftRenderSystem {
     }
 
     fn write_texture(&mut self, id: TextureId, level: u32, area: Rect, rgba: &[u8]) -> DeviceResult<()> {
-        self.tracker.texture_changed(id);
+        self.tracker.image_written(id, level, area);
         self.store.textures[id].write(level, area, rgba);
         Ok(())
     }

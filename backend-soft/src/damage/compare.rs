@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use fearless_simd::dispatch;
-use tercet_core::render_system::{Draw, Row, Shape};
+use tercet_core::render_system::{Draw, Rect, Row, Shape};
 use tercet_core::shader::layout::*;
 
-use super::Submission;
 use super::changes::{ChangedRows, Changes};
 use super::record::Record;
+use super::{Submission, Versions};
 
 /// The items that are sifted at once, with no branch between them.
 const BLOCK: usize = 32;
@@ -48,6 +48,7 @@ pub(super) struct Comparison<'a> {
     pub old: &'a Record,
     pub new: &'a Record,
     pub pairing: &'a Pairing,
+    pub versions: &'a Versions,
     pub changes: &'a Changes,
     /// The frame in which the old record was made.
     pub since: u64,
@@ -59,7 +60,8 @@ impl Comparison<'_> {
         differing.clear();
         let mut old_draw = 0;
         for draw in &self.new.draws {
-            let rows = DrawRows::new(self, draw.in_frame(self.submission));
+            let call = draw.in_frame(self.submission);
+            let mut rows = DrawRows::new(self, call);
             let mut start = draw.instances.start;
             while start < draw.instances.end {
                 let (partner, mut length) = self.pairing.partner(start);
@@ -77,6 +79,7 @@ impl Comparison<'_> {
                         differing.extend(start as u32..(start + length) as u32);
                     }
                     Some(partner) => {
+                        rows.texels = draw.is_stock.then(|| self.written(call, old_draw)).flatten();
                         let new = &self.new.instances[start..][..length];
                         let old = &self.old.instances[partner..][..length];
                         dispatch!(self.submission.level, _simd => rows.sift(old, new, |index| {
@@ -91,6 +94,16 @@ impl Comparison<'_> {
         }
         Some(())
     }
+
+    /// For each slot of a draw of sprites, the texels that differ from an old draw's; `None` if none do.
+    fn written(&self, draw: &Draw, old_draw: usize) -> Option<[Rect; SPRITE_IMAGES]> {
+        let (old, mut areas) =
+            (self.old.textures_of(&self.old.draws[old_draw]), [Rect::default(); SPRITE_IMAGES]);
+        for ((area, new), old) in areas.iter_mut().zip(self.submission.frame.textures_of(draw)).zip(old) {
+            *area = self.versions.written_since(new.texture, old.0);
+        }
+        areas.iter().any(|area| !area.is_empty()).then_some(areas)
+    }
 }
 
 /// The rows that one draw's instances read.
@@ -99,7 +112,10 @@ struct DrawRows<'a> {
     bases: ChangedRows<'a>,
     looks: ChangedRows<'a>,
     pieces: ChangedRows<'a>,
+    /// What has changed of the texture in each slot, if anything has.
+    texels: Option<[Rect; SPRITE_IMAGES]>,
     basis_table: &'a [Basis],
+    look_table: &'a [Look],
     piece_table: &'a [Row],
     pieces_look: u32,
 }
@@ -119,6 +135,8 @@ impl<'a> DrawRows<'a> {
             bases: changed(BASES_TABLE),
             looks: if draw.shape == Shape::Sprites { changed(LOOKS_TABLE) } else { ChangedRows::default() },
             pieces: changed(PIECES_TABLE),
+            texels: None,
+            look_table: bytemuck::cast_slice(tables[LOOKS_TABLE].rows),
             basis_table: bytemuck::cast_slice(tables[BASES_TABLE].rows),
             piece_table: tables[PIECES_TABLE].rows,
             pieces_look: bytemuck::pod_read_unaligned(&frame.uniforms[look..][..size_of::<u32>()]),
@@ -138,7 +156,7 @@ impl<'a> DrawRows<'a> {
             self.places.span.clone(),
             self.bases.span.start / rows_in::<Basis>()..self.bases.span.end.div_ceil(rows_in::<Basis>()),
             self.pieces.span.start.saturating_sub(rows_in::<TrianglePiece>())..self.pieces.span.end,
-            if self.looks.span.is_empty() { 0..0 } else { 0..usize::MAX },
+            if self.has_new_looks() { 0..usize::MAX } else { 0..0 },
         ];
         let spans = spans.into_iter().filter(|span| !span.is_empty());
         let suspects = spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..0);
@@ -160,10 +178,20 @@ impl<'a> DrawRows<'a> {
         Some(())
     }
 
+    fn has_new_looks(&self) -> bool {
+        !self.looks.span.is_empty() || self.texels.is_some()
+    }
+
     fn has_changed(&self, instance: Instance) -> bool {
         let index = instance.index();
-        let look_changed = |look: u32| self.looks.any(rows_in::<Look>() * look as usize, rows_in::<Look>());
-        let has_looks = !self.looks.span.is_empty();
+        let look_changed = |look: u32| {
+            self.looks.any(rows_in::<Look>() * look as usize, rows_in::<Look>())
+                || self.texels.as_ref().is_some_and(|texels| {
+                    let [x, y, width, height] = self.look_table[look as usize].area.map(|texel| texel as u32);
+                    !texels[instance.slot()].intersect(Rect::new(x, y, width, height)).is_empty()
+                })
+        };
+        let has_looks = self.has_new_looks();
         let rows = match instance.kind() {
             InstanceKind::Node => {
                 return self.places.any(index, rows_in::<Place>())

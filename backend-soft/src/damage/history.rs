@@ -74,7 +74,7 @@ impl History {
     fn compare(
         &mut self,
         since: u64,
-        Tracker { changes, differing, region, .. }: &mut Tracker,
+        Tracker { versions, changes, differing, region, .. }: &mut Tracker,
         submission: Submission,
         target: &Target,
         rasterizer: &mut Rasterizer,
@@ -85,7 +85,7 @@ impl History {
         }
         let pairing = Pairing::new(&old.instances, &new.instances);
         let budget = (new.primitives / SHARE_DIFFERING).max(FEW_PRIMITIVES);
-        Comparison { submission, old, new, pairing: &pairing, changes, since }
+        Comparison { submission, old, new, pairing: &pairing, versions, changes, since }
             .find_differing(budget, differing)?;
         if differing.is_empty() && pairing.removed.is_empty() {
             return Some(Verdict::Nothing);

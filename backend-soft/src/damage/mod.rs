@@ -17,19 +17,21 @@ mod order;
 mod record;
 mod region;
 mod select;
+mod versions;
 
 pub(crate) use inputs::Inputs;
 pub(crate) use order::Order;
 pub(crate) use region::{Region, copy_area};
 
 use fearless_simd::Level;
-use tercet_core::render_system::{Frame, GeometryId, PipelineId, RenderPass, Slots, TextureId};
+use tercet_core::render_system::{Frame, GeometryId, PipelineId, Rect, RenderPass, Slots, TextureId};
 
 use crate::pass::{Pass, Rasterizer, Store};
 use crate::target::Target;
 use changes::Changes;
 use history::History;
 use select::Selection;
+use versions::Versions;
 
 /// How much of a target must be drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,27 +72,6 @@ impl<'a> Submission<'a> {
     }
 }
 
-/// A number for the present contents of each resource. Ids are reused; these never are.
-#[derive(Default)]
-struct Versions {
-    latest: u64,
-    textures: Slots<TextureId, u64>,
-    geometries: Slots<GeometryId, u64>,
-    pipelines: Slots<PipelineId, u64>,
-}
-
-impl Versions {
-    fn next(&mut self) -> u64 {
-        self.latest += 1;
-        self.latest
-    }
-
-    fn renew_texture(&mut self, id: TextureId) {
-        let version = self.next();
-        self.textures.insert(id, version);
-    }
-}
-
 /// Follows what changes from frame to frame.
 #[derive(Default)]
 pub(crate) struct Tracker {
@@ -106,10 +87,14 @@ pub(crate) struct Tracker {
 }
 
 impl Tracker {
-    /// Must be told when a texture is created, written or destroyed by anything but a reviewed submission.
+    /// Must be told when a texture is created or destroyed, or drawn to by anything but a reviewed submission.
     pub fn texture_changed(&mut self, id: TextureId) {
-        self.versions.renew_texture(id);
+        self.versions.change_texture(id, None);
         self.histories.remove(id);
+    }
+
+    pub fn image_written(&mut self, id: TextureId, level: u32, area: Rect) {
+        self.versions.change_texture(id, (level == 0).then_some(area));
     }
 
     pub fn geometry_created(&mut self, id: GeometryId) {
@@ -141,7 +126,7 @@ impl Tracker {
             self.selection.choose(submission, history.record(), history.extents(), &self.region);
         }
         if verdict != Verdict::Nothing {
-            self.versions.renew_texture(id);
+            self.versions.change_texture(id, None);
         }
         self.histories.insert(id, history);
         verdict

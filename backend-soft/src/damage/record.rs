@@ -29,6 +29,8 @@ pub(super) struct RecordedDraw {
     pub instances: Range<usize>,
     /// In each instance.
     pub primitives: usize,
+    /// If so, each instance reads only its look's area of the texture in its slot.
+    pub is_stock: bool,
     state: State,
     textures: Range<usize>,
     fixed: Range<usize>,
@@ -87,7 +89,7 @@ impl Record {
                 });
 
                 let (first, bindings) = (self.textures.len(), frame.textures_of(draw).iter());
-                self.textures.extend(bindings.map(|bound| (versions.textures[bound.texture], bound.sampler)));
+                self.textures.extend(bindings.map(|bound| (versions.texture(bound.texture), bound.sampler)));
                 let tables = frame.tables_of(draw);
                 let list: &[Instance] = bytemuck::cast_slice(tables[INSTANCES_TABLE].rows);
                 let listed = draw.instances.start as usize..draw.instances.end as usize;
@@ -112,6 +114,7 @@ impl Record {
                     number,
                     instances,
                     primitives,
+                    is_stock: store.pipelines[draw.pipeline].stock_sprites,
                     state,
                     textures: first..self.textures.len(),
                     fixed,
@@ -121,12 +124,17 @@ impl Record {
         }
     }
 
-    /// Whether one of its draws does to an instance just what one of another record's does.
+    pub fn textures_of(&self, draw: &RecordedDraw) -> &[(u64, Sampler)] {
+        &self.textures[draw.textures.clone()]
+    }
+
+    /// Whether one of its draws does to an instance just what one of another record's does. The textures of stock
+    /// sprites are left to be compared instance by instance.
     pub fn draws_alike(&self, own: &RecordedDraw, other: &Self, theirs: &RecordedDraw) -> bool {
         let same_bytes =
             |(a, b): (&Range<usize>, &Range<usize>)| self.uniforms[a.clone()] == other.uniforms[b.clone()];
         (own.pass, &own.state) == (theirs.pass, &theirs.state)
-            && self.textures[own.textures.clone()] == other.textures[theirs.textures.clone()]
+            && (own.is_stock || self.textures_of(own) == other.textures_of(theirs))
             && same_bytes((&own.fixed, &theirs.fixed))
             && own.arrays.iter().zip(&theirs.arrays).all(same_bytes)
     }

@@ -30,7 +30,7 @@ impl Screen {
             RenderTarget::new(1024, 512)?.background(Color::BLACK).viewport(Viewport::new().camera(camera));
         let mut screen = Self { target: rig.root.add_target(target), rig, camera, sprites };
         // The first small change is when extents are measured.
-        assert_eq!([screen.rig.frame(), screen.nudge(node)?], [ALL; 2]);
+        assert!(screen.rig.frame() >= ALL && screen.nudge(node)? >= ALL);
         Ok((screen, node))
     }
 
@@ -60,6 +60,18 @@ fn a_node_that_moves_costs_its_own_tiles() -> Result<()> {
         screen.scene().node_mut(node)?.translate([256.0, 0.0, 0.0]);
         assert_eq!(screen.rig.frame(), 2);
     }
+    Ok(())
+}
+
+#[test]
+fn a_change_inside_a_layer_costs_the_layer_and_the_tiles_under_it() -> Result<()> {
+    let (mut screen, node) = Screen::with(block().group(Group::layer()))?;
+    assert_eq!(screen.rig.frame(), 0);
+    screen.scene().node_mut(node)?.set_opacity(0.5);
+    assert_eq!(screen.rig.frame(), 1);
+    screen.scene().add_child(node, Sprite::solid(2.0, 2.0))?;
+    // The layer's texture has two tiles, and has yet to be measured.
+    assert_eq!([screen.rig.frame(), screen.rig.frame()], [2 + 1, 0]);
     Ok(())
 }
 
