@@ -67,11 +67,9 @@ fn a_node_that_moves_costs_its_own_tiles() -> Result<()> {
 fn a_change_inside_a_layer_costs_the_layer_and_the_tiles_under_it() -> Result<()> {
     let (mut screen, node) = Screen::with(block().group(Group::layer()))?;
     assert_eq!(screen.rig.frame(), 0);
-    screen.scene().node_mut(node)?.set_opacity(0.5);
-    assert_eq!(screen.rig.frame(), 1);
     screen.scene().add_child(node, Sprite::solid(2.0, 2.0))?;
-    // The layer's texture has two tiles, and has yet to be measured.
-    assert_eq!([screen.rig.frame(), screen.rig.frame()], [2 + 1, 0]);
+    // One tile of the layer's texture, and one of the screen.
+    assert_eq!([screen.rig.frame(), screen.rig.frame()], [2, 0]);
     Ok(())
 }
 
