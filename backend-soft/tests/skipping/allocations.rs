@@ -64,7 +64,7 @@ fn check(node: impl Fn() -> Node) -> Result<()> {
 
 #[test]
 fn sprites() -> Result<()> {
-    let sprite = Sprite::new(&noise(8, &mut Rng::with_seed(3)));
+    let sprite = Sprite::new(noise(8, &mut Rng::with_seed(3)));
     check(|| sprite.clone().into_node())
 }
 

@@ -21,7 +21,7 @@ impl Screen {
     /// Scattered sprites, and one more node in the middle of a tile. Returns that node.
     fn with(node: impl IntoNode) -> Result<(Self, NodeId)> {
         let (mut rig, mut rng) = (Rig::new(1, true), Rng::with_seed(1));
-        let (scene, sprite) = (&mut rig.root.scene, Sprite::new(&noise(16, &mut rng)));
+        let (scene, sprite) = (&mut rig.root.scene, Sprite::new(noise(16, &mut rng)));
         let sprites =
             (0..2000).map(|_| scene.add(sprite.clone().at(1024.0 * rng.f32(), 512.0 * rng.f32()))).collect();
         let (camera, node) =

@@ -36,7 +36,7 @@ impl World {
         let (mut rng, root) = (Rng::with_seed(seed), &mut rig.root);
         let mut scene = Scene::new();
         let view = Viewport::new().camera(scene.add(Camera::pixels()));
-        let mover = scene.add(Sprite::new(&noise(16, &mut rng)).at(20.0, 20.0));
+        let mover = scene.add(Sprite::new(noise(16, &mut rng)).at(20.0, 20.0));
         let inset = (root.add_scene(scene), mover);
         let small = RenderTarget::new(40, 40)?.background(Color::gray(0.4)).viewport(view.scene(inset.0));
         let mut textures: Vec<_> = (0..4).map(|_| noise(rng.u32(8..40), &mut rng)).collect();
@@ -57,7 +57,7 @@ impl World {
             2 => screen.half_float(),
             _ => screen,
         };
-        if has_memory && seed % 2 == 0 {
+        if has_memory && seed.is_multiple_of(2) {
             textures.push(screen.texture().clone());
         }
         if has_memory && seed % 4 == 3 {
