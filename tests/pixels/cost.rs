@@ -99,9 +99,9 @@ fn an_indexed_scene_shows_every_later_edit() {
 fn nodes_move_together_in_any_order_and_despite_a_stale_one() {
     on_one_backend(|root| {
         let (mut nodes, _) = field(root)?;
+        root.scene.remove(nodes[7])?;
         root.render_one_frame()?;
         Rng::with_seed(3).shuffle(&mut nodes[SIDE * 100..]);
-        root.scene.remove(nodes[7])?;
         let result = root.scene.move_nodes(
             &Workers::new(None),
             &mut nodes,

@@ -50,6 +50,8 @@ impl Renderer {
     }
 
     fn prepare_maps(&mut self, state: &DrawState) -> Result<()> {
+        // It stands in for any that the material lacks.
+        self.resident.white()?;
         let own = state.pass.texture.iter().map(|map| (map, is_premultiplied(state)));
         for ((texture, sampler), premultiplied) in
             own.chain(state.pass.maps.iter().flatten().map(|map| (map, false)))
