@@ -19,8 +19,11 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// Just made, with no contents.
-    pub const NEW: Self = Self::reading(Layout::UNDEFINED, Stage::TOP_OF_PIPE, Access::empty());
+    /// Just made, with no contents, in memory that any other resource may have had before.
+    pub const NEW: Self = Self {
+        writes: Access::MEMORY_WRITE,
+        ..Self::reading(Layout::UNDEFINED, Stage::ALL_COMMANDS, Access::empty())
+    };
     pub const SAMPLED: Self = Self::reading(
         Layout::SHADER_READ_ONLY_OPTIMAL,
         Stage::from_raw(Stage::VERTEX_SHADER.as_raw() | Stage::FRAGMENT_SHADER.as_raw()),

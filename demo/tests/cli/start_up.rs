@@ -24,7 +24,8 @@ fn a_cap_on_the_instruction_set_leaves_the_picture_as_it_is() {
     for cap in ["sse4", "avx2", "avx512", "neon", "scalar"] {
         let line = render(&folder, "", &[("TERCET_SIMD", cap)]).line();
         assert_eq!(folder.picture("out.png").pixels(), [RED; 16]);
-        assert!(cap != "scalar" || line["device"].as_str().unwrap().contains(cap), "{line}");
+        let is_wide = line["device"].as_str().unwrap().contains("avx");
+        assert!(!is_wide || cap.starts_with("avx"), "{cap}: {line}");
     }
     render(&folder, "", &[("TERCET_SIMD", "mmx")]).fails(&["TERCET_SIMD", "mmx"]);
 }
