@@ -65,6 +65,13 @@ impl Frustum {
         all.all()
     }
 
+    /// Whether [`sphere`](Self::sphere) would not find it outside, worked out with no branch.
+    #[inline]
+    pub(super) fn touches_sphere(&self, center: Vec3, radius: f32) -> bool {
+        let (center, least) = (center.extend(1.0), Vec4::splat(-radius.abs()));
+        ((self.sides * center).cmpge(least) & (self.ends * center).cmpge(least)).all()
+    }
+
     /// A centre that is not a number lies outside.
     #[inline]
     pub(super) fn sphere(&self, center: Vec3, radius: f32) -> Overlap {

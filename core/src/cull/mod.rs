@@ -32,6 +32,7 @@ pub(crate) struct Culler {
     labels: Vec<u32>,
     sorter: Sorter<Entry>,
     stretches: Vec<Range<usize>>,
+    nodes: Vec<u32>,
     jobs: Vec<(Vec<Item>, Counts)>,
 }
 
@@ -66,21 +67,29 @@ impl Culler {
             return;
         }
 
-        let members = self.stretches.iter().flat_map(|stretch| index.members_of(stretch.clone()));
-        let (frustum, mut counts, mut asked) = (view.frustum, Counts::default(), 0);
-        let nodes = members.inspect(|_| asked += 1).chain(index.loose.iter()).filter(|&node| {
-            let place = &scene.places[node as usize];
-            let is_outside = matches!(frustum.sphere(place.origin.into(), place.reach), Overlap::Outside);
-            counts.tested += usize::from(is_outside);
-            counts.culled += usize::from(is_outside && !place.reach.is_nan());
-            !is_outside
-        });
-        let labelled = nodes
-            .map(|node| (order.label_of[node as usize], Entry::of(node)))
+        self.nodes.clear();
+        self.stretches.iter().for_each(|stretch| self.nodes.extend(index.members_of(stretch.clone())));
+        self.counts.culled = index.member_count - self.nodes.len();
+        index.loose.iter().for_each(|node| self.nodes.push(node));
+
+        // With no branch in the loop, the cache misses of nodes that lie far apart overlap.
+        let (frustum, nodes, places) = (view.frustum, &mut self.nodes[..], &scene.places[..]);
+        let (mut kept, mut hidden) = (0, 0);
+        for next in 0..nodes.len() {
+            let place = &places[nodes[next] as usize];
+            nodes[kept] = nodes[next];
+            kept += usize::from(frustum.touches_sphere(place.origin.into(), place.reach));
+            hidden += usize::from(place.reach.is_nan());
+        }
+        self.counts.tested = nodes.len() - kept;
+        self.counts.culled += self.counts.tested - hidden;
+
+        let labelled = nodes[..kept]
+            .iter()
+            .map(|&node| (order.label_of[node as usize], Entry::of(node)))
             .filter(|&(label, _)| label != NONE);
         let extras = order.extras.iter().map(|(&entry, &label)| (label, entry));
         self.sorter.load(labelled.chain(extras).map(|(label, entry)| (label.into(), entry)));
-        self.counts = Counts { culled: counts.culled + index.member_count - asked, ..counts };
         self.candidates.clear();
         self.candidates.extend(self.sorter.sorted());
         self.labels.clear();

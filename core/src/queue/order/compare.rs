@@ -44,16 +44,13 @@ pub(super) fn key(scene: &Scene, entry: Entry) -> u64 {
 }
 
 /// All that decides before tree order: the group whose queue holds the entry, and its key.
+pub(super) type Class = (Option<u32>, u64);
+
 #[inline]
-pub(super) fn class(scene: &Scene, entry: Entry) -> (Option<u32>, u64) {
+pub(super) fn class(scene: &Scene, entry: Entry) -> Class {
     let node = entry.node();
     let is_own = !entry.is_group() && scene.styles.get(node).is_group;
     (if is_own { Some(node) } else { scene.tree.inherited(node).group }, key(scene, entry))
-}
-
-#[inline]
-pub(super) fn draw_order(scene: &Scene, a: Entry, b: Entry) -> Ordering {
-    class(scene, a).cmp(&class(scene, b)).then_with(|| tree_order(scene, a.node(), b.node()))
 }
 
 /// Climbs from both nodes to the siblings that they descend from, or to one of them.

@@ -1,12 +1,40 @@
 //! Edits a few changes into the order: the changed nodes' entries are taken out, and put back where they now belong.
 
-use super::compare::{add_content, draw_order};
+use std::cmp::Ordering::Equal;
+use std::ops::Range;
+
+use super::compare::{Class, add_content, class, tree_order};
 use super::{DrawOrder, Entry};
 use crate::Scene;
 use crate::scene::NONE;
 
 /// Comparing two nodes climbs the tree, so in a deeper one the order is built afresh.
 const DEEPEST: u32 = 256;
+
+/// An entry to put in, and where it may go.
+pub(super) struct Search {
+    entry: Entry,
+    class: Class,
+    range: Range<usize>,
+    /// Whether the entries just before and just after the range are of its class. If both are, so are all between.
+    is_alike: [bool; 2],
+}
+
+impl Search {
+    /// Narrows the range to one side of a position in it.
+    #[inline]
+    fn probe(&mut self, scene: &Scene, entries: &[Entry], position: usize) {
+        let other = entries[position];
+        let by_class = if self.is_alike == [true; 2] { Equal } else { class(scene, other).cmp(&self.class) };
+        let is_after = by_class.then_with(|| tree_order(scene, other.node(), self.entry.node())).is_lt();
+        self.is_alike[usize::from(!is_after)] = by_class == Equal;
+        self.range = std::hint::select_unpredictable(
+            is_after,
+            position + 1..self.range.end,
+            self.range.start..position,
+        );
+    }
+}
 
 impl DrawOrder {
     /// Returns the number of entries placed, or `None` if there are too many changes to edit in.
@@ -20,7 +48,6 @@ impl DrawOrder {
             self.added.extend(scene.styles.get(node).is_group.then(|| Entry::extras(node)[0]));
             add_content(scene, node, &mut self.added);
         }
-        self.added.sort_unstable_by(|&a, &b| draw_order(scene, a, b));
         self.search(scene);
         self.put_in();
         Some(self.added.len())
@@ -74,30 +101,31 @@ impl DrawOrder {
 
     /// Finds where each added entry goes. The searches advance in step, so that their cache misses overlap.
     fn search(&mut self, scene: &Scene) {
-        let length = self.entries.len();
-        let is_last =
-            |&entry: &Entry| self.entries.last().is_none_or(|&last| draw_order(scene, last, entry).is_lt());
-        let inside = self.added.partition_point(|entry| !is_last(entry));
-        self.searches.clear();
-        self.searches.resize(inside, 0..length);
-        for _ in 0..usize::BITS - length.leading_zeros() {
-            for (range, &entry) in
-                self.searches.iter_mut().zip(&self.added).filter(|(range, _)| range.start < range.end)
-            {
-                let middle = range.start.midpoint(range.end);
-                let is_after = draw_order(scene, self.entries[middle], entry).is_lt();
-                *range =
-                    std::hint::select_unpredictable(is_after, middle + 1..range.end, range.start..middle);
+        let Self { entries, added, searches, .. } = self;
+        searches.clear();
+        searches.extend(added.iter().map(|&entry| Search {
+            entry,
+            class: class(scene, entry),
+            range: 0..entries.len(),
+            is_alike: [false; 2],
+        }));
+        searches.sort_unstable_by(|a, b| {
+            a.class.cmp(&b.class).then_with(|| tree_order(scene, a.entry.node(), b.entry.node()))
+        });
+        // New nodes mostly belong at the end, so that is tried first.
+        for step in 0..=usize::BITS - entries.len().leading_zeros() {
+            for search in searches.iter_mut().filter(|search| !search.range.is_empty()) {
+                let Range { start, end } = search.range;
+                search.probe(scene, entries, if step == 0 { end - 1 } else { start.midpoint(end) });
             }
         }
-        self.searches.resize(self.added.len(), length..length);
     }
 
     fn put_in(&mut self) {
         let mut end = self.entries.len();
         self.entries.resize(end + self.added.len(), Entry::default());
         self.labels.resize(end + self.added.len(), 0);
-        for (before, (found, &entry)) in self.searches.iter().zip(&self.added).enumerate().rev() {
+        for (before, &Search { entry, range: ref found, .. }) in self.searches.iter().enumerate().rev() {
             // Until it gets a label of its own, it borrows that of the old entry before it.
             let label = found.start.checked_sub(1).map_or(0, |previous| self.labels[previous]);
             self.entries.copy_within(found.start..end, found.start + before + 1);
@@ -107,8 +135,8 @@ impl DrawOrder {
         }
 
         let mut first = 0;
-        while let Some(found) = self.searches.get(first).map(|found| found.start) {
-            let together = self.searches[first..].partition_point(|other| other.start == found);
+        while let Some(found) = self.searches.get(first).map(|search| search.range.start) {
+            let together = self.searches[first..].partition_point(|other| other.range.start == found);
             self.relabel(found + first..found + first + together);
             first += together;
         }

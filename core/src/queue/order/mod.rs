@@ -92,7 +92,7 @@ pub(crate) struct DrawOrder {
     nodes: Vec<u32>,
     seen: BitSet,
     added: Vec<Entry>,
-    searches: Vec<Range<usize>>,
+    searches: Vec<edit::Search>,
     sorter: Sorter<u32>,
 }
 
