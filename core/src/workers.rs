@@ -43,6 +43,7 @@ impl Workers {
     }
 
     /// Does every job, on one thread for each item of `scratch` at most, and returns when all are done.
+    /// With no scratch, none is done.
     pub fn run<S: Send, J>(
         &self,
         scratch: &mut [S],

@@ -1,8 +1,10 @@
 //! A frame's work follows what changed and what is in view, not the size of the scene.
 
 use fastrand::Rng;
-use tercet::{Blend, Camera, Color, EngineError, IntoNode, Light, Mesh, Model, NodeId, Pass, RenderTarget};
-use tercet::{Result, Root, Sprite, TargetId, Tolerance, Viewport, Workers};
+use tercet::{
+    Blend, Camera, Color, EngineError, Group, IntoNode, Light, Mesh, Model, Node, NodeId, Pass, RenderTarget,
+};
+use tercet::{Result, Root, Scene, Sprite, TargetId, Tolerance, Viewport, Workers};
 
 use crate::harness::art::*;
 use crate::harness::{Device, Rig, film, on_one_backend, shoot};
@@ -93,6 +95,47 @@ fn an_indexed_scene_shows_every_later_edit() {
         Ok(pictures)
     });
     assert_eq!(shots.len(), 6);
+}
+
+#[test]
+fn a_deep_chain_slows_edits_only_while_it_is_there() {
+    on_one_backend(|root| {
+        field(root)?;
+        let top = root.scene.add(Node::new());
+        (0..300).try_fold(top, |parent, _| root.scene.add_child(parent, Node::new()))?;
+        root.render_one_frame()?;
+        root.scene.remove(top)?;
+        root.scene.add(block(1, 1));
+        root.render_one_frame()?;
+        root.scene.add(block(1, 1));
+        assert_eq!(root.render_one_frame()?.reordered, 1);
+        Ok(())
+    });
+}
+
+#[test]
+fn manual_updates_between_frames_cost_neither_the_index_nor_a_layer_its_texture() -> Result<()> {
+    let Some(device) = Device::present().next() else { return Ok(()) };
+    let rig = Rig::new(device.options, |_| {});
+    let mut root = rig.root()?;
+    let (nodes, _) = field(&mut root)?;
+    root.scene.add(block(4, 4).group(Group::layer()).at(8.0, 8.0).opacity(0.5));
+    let other = root.add_scene(Scene::new());
+    let aside = root.add_target(RenderTarget::new(4, 4)?.manual().viewport(Viewport::new().scene(other)));
+    root.update_target(aside)?;
+    settle(&mut root)?;
+    for &node in &nodes[..SIDE * SIDE] {
+        root.scene.node_mut(node)?.translate([1.0, 0.0, 0.0]);
+    }
+    let mut tested = 0;
+    for _ in 0..8 {
+        tested = root.render_one_frame()?.tested;
+        let resources = rig.resources();
+        (0..3).try_for_each(|_| root.update_target(aside).map(drop))?;
+        assert_eq!(rig.resources(), resources);
+    }
+    assert!(tested < SIDE * SIDE / 20, "{tested}");
+    Ok(())
 }
 
 #[test]

@@ -5,7 +5,7 @@ use tercet::{Tolerance, Viewport};
 
 use crate::harness::art::*;
 use crate::harness::reference::{Margin, rectangles};
-use crate::harness::{film, shoot};
+use crate::harness::{film, on_each_backend, shoot};
 
 /// Builds a viewport that cannot be drawn.
 type Fault = fn(&mut Root) -> Result<Viewport>;
@@ -67,4 +67,21 @@ fn a_bad_shader_is_refused_with_its_line() {
         let error = Shader::new(&source).unwrap_err();
         assert!(error.line == 3 && error.message.contains(cause), "{statement}: {error}");
     }
+}
+
+#[test]
+fn a_failed_frame_leaves_the_ids_of_the_picture_before() {
+    on_each_backend(|root| {
+        let first = root.scene.add(slab([0, 0, 1, 1]));
+        let target = root.add_target(RenderTarget::new(1, 1)?.with_ids());
+        let eye = root.scene.add(Camera::pixels());
+        root.add_target(RenderTarget::new(1, 1)?.viewport(Viewport::new().camera(eye)));
+        root.render_one_frame()?;
+
+        root.scene.add(slab([0, 0, 1, 1]).z(-1));
+        root.scene.remove(eye)?;
+        assert!(root.render_one_frame().is_err());
+        assert_eq!(root.read_ids(target)?.pixels, [Some(first)]);
+        Ok(())
+    });
 }

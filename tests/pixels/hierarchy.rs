@@ -1,6 +1,6 @@
 //! What children take from their parents.
 
-use tercet::glam::Vec2;
+use tercet::glam::{Quat, Vec2};
 use tercet::{Blend, Color, IntoNode, Node, Pass, RenderTarget, Tolerance};
 
 use crate::harness::art::*;
@@ -71,4 +71,13 @@ fn a_very_deep_tree_is_drawn() {
         Ok(RenderTarget::new(8, 1)?)
     });
     shot.expect(Margin::EXACT, rectangles(&[([5, 0, 2, 1], GREEN)]));
+}
+
+#[test]
+fn a_rotation_of_any_length_only_turns() {
+    let mut scene = tercet::Scene::new();
+    let node = scene.add(Node::new().rotated(Quat::from_xyzw(0.0, 0.0, 2.0, 0.0)));
+    assert_eq!(scene.node(node).unwrap().rotation(), Quat::from_xyzw(0.0, 0.0, 1.0, 0.0));
+    scene.node_mut(node).unwrap().set_rotation(Quat::from_xyzw(0.0, 0.0, 0.0, 0.0));
+    assert_eq!(scene.node(node).unwrap().rotation(), Quat::IDENTITY);
 }

@@ -33,21 +33,27 @@ pub(crate) struct SpatialIndex {
     pub loose_count: usize,
     /// The loose nodes that the last build could not take.
     unfit: usize,
-    /// Whether the latest views saw only a small part of the scene.
-    pub is_wanted: bool,
+    /// Whether a view since the last update saw only a small part of the scene; `None` if there was no view.
+    pub is_wanted: Option<bool>,
     /// For how many updates a build has been due, and for how many it must be. The first is soon, and they back off.
     waited: u32,
     wait: u32,
 }
 
 impl SpatialIndex {
-    /// Takes one word of changed nodes out.
+    /// Takes changed nodes out: some words of them, from `first`.
     #[inline]
-    pub fn loosen(&mut self, word: usize, changed: u64) {
-        self.member_count -= (self.members.words[word] & changed).count_ones() as usize;
-        self.loose_count += (!self.loose.words[word] & changed).count_ones() as usize;
-        self.members.words[word] &= !changed;
-        self.loose.words[word] |= changed;
+    pub fn loosen(&mut self, first: usize, changed: &[u64]) {
+        let (members, loose) = (&mut self.members.words[first..], &mut self.loose.words[first..]);
+        // Mostly the same nodes change frame after frame, and are loose already.
+        if changed.iter().zip(&*loose).fold(0, |fresh, (changed, loose)| fresh | changed & !loose) == 0 {
+            return;
+        }
+        for ((&changed, members), loose) in changed.iter().zip(members).zip(loose) {
+            self.member_count -= (*members & changed).count_ones() as usize;
+            self.loose_count += (!*loose & changed).count_ones() as usize;
+            (*members, *loose) = (*members & !changed, *loose | changed);
+        }
     }
 
     pub fn grow(&mut self, nodes: usize) {
@@ -63,8 +69,9 @@ impl SpatialIndex {
         (moving, count): (&BitSet, usize),
         workers: &Workers,
     ) {
+        let Some(is_wanted) = self.is_wanted.take() else { return };
         let resting = (self.loose_count - count).saturating_sub(self.unfit);
-        let is_due = std::mem::take(&mut self.is_wanted) && resting > FEWEST.max(self.member_count / 16);
+        let is_due = is_wanted && resting > FEWEST.max(self.member_count / 16);
         self.waited = if is_due { self.waited + 1 } else { 0 };
         if self.waited > self.wait {
             (self.waited, self.wait) = (0, (4 * self.wait + 2).min(LONGEST_WAIT));

@@ -133,7 +133,7 @@ impl RenderQueue {
             runs.start = end;
         }
         self.close_layer(0, whole, None);
-        filling.scene.index.is_wanted |= self.culler.counts.culled > 3 * self.visible;
+        *filling.scene.index.is_wanted.get_or_insert(false) |= self.culler.counts.culled > 3 * self.visible;
         Ok(())
     }
 

@@ -9,6 +9,7 @@ mod record;
 mod submit;
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::batch::Batcher;
@@ -22,7 +23,7 @@ use crate::shader::layout::Instance;
 use crate::support::Pool;
 use crate::target::Schedule;
 use crate::{
-    Batching, DebugView, DrawReport, Explanation, FrameStats, RenderTarget, Result, Scenes, TargetId,
+    Batching, DebugView, DrawReport, Explanation, FrameStats, NodeId, RenderTarget, Result, Scenes, TargetId,
     Texture, Workers,
 };
 
@@ -107,6 +108,16 @@ struct Job {
     reads: Range<usize>,
     work: FrameStats,
     prepare_time: Duration,
+    id_owners: Option<Arc<[NodeId]>>,
+}
+
+impl Job {
+    /// Until the job has been submitted, the target's ids are those of its previous picture.
+    fn hand_over_ids(&mut self, target: &mut RenderTarget) {
+        if let Some(owners) = self.id_owners.take() {
+            target.id_owners = owners;
+        }
+    }
 }
 
 impl Renderer {
@@ -139,7 +150,7 @@ impl Renderer {
 
     pub fn render(&mut self, mut stage: Stage, selection: Selection) -> Result<FrameStats> {
         self.discard_recorded();
-        self.queue.layer_pool.next_frame();
+        self.queue.layer_pool.next_update(matches!(selection, Selection::Automatic));
         (0..stage.scenes.count()).for_each(|number| stage.scenes.at_mut(number).drawables.next_frame());
         self.update_scenes(&mut stage.scenes);
         self.resident.sweep();
@@ -154,6 +165,7 @@ impl Renderer {
             reads: 0..0,
             work: FrameStats::default(),
             prepare_time: Duration::ZERO,
+            id_owners: None,
         };
         self.jobs.clear();
         self.jobs.extend(chosen.map(job));
@@ -169,8 +181,9 @@ impl Renderer {
         result?;
 
         let mut total = FrameStats::default();
-        for job in &self.jobs {
+        for job in &mut self.jobs {
             let target = stage.targets.at_mut(job.target);
+            job.hand_over_ids(target);
             target.stats.record(job.work, job.prepare_time);
             target.has_picture = true;
             total += job.work;

@@ -94,11 +94,11 @@ impl Renderer {
         }
         tell(stage, &|listener, scenes| listener.target_ended(scenes, id));
 
-        let target = stage.targets.at_mut(number);
-        if target.records_ids {
-            target.id_owners = self.encoder.id_owners[..].into();
+        let (target, job) = (stage.targets.at_mut(number), &mut self.jobs[job]);
+        job.id_owners = target.records_ids.then(|| self.encoder.id_owners[..].into());
+        if in_turn {
+            job.hand_over_ids(target);
         }
-        let job = &mut self.jobs[job];
         (job.passes, job.reads) = (passes..self.recorded.len(), reads..self.encoder.target_reads.len());
         job.work.uploaded_bytes += std::mem::take(&mut self.resident.uploaded);
         let Updated { nodes, placed } = std::mem::take(&mut self.updated);

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::node::{Pose, about_z};
+use super::node::{Pose, about_z, unit};
 use super::{NodeId, Scene};
 use crate::{Error, Result, Workers};
 
@@ -49,16 +49,16 @@ impl Motion<'_> {
         (self.position.x, self.position.y, self.moved) = (x, y, true);
     }
 
-    /// Sets its rotation, a unit quaternion.
+    /// Sets its rotation.
     #[inline]
     pub fn set_rotation(&mut self, rotation: Quat) {
-        (self.pose.rotation, self.reshaped) = (rotation, true);
+        (self.pose.rotation, self.reshaped) = (unit(rotation), true);
     }
 
     /// Sets its rotation to an angle counter-clockwise about z, in radians.
     #[inline]
     pub fn set_angle(&mut self, angle: f32) {
-        self.set_rotation(about_z(angle));
+        (self.pose.rotation, self.reshaped) = (about_z(angle), true);
     }
 
     /// Sets the scale of each axis.
@@ -144,7 +144,9 @@ impl Scene {
         });
 
         let (mut all, mut result) = (self.slices(usize::MAX).next(), Ok(()));
-        for place in strays.into_inner().unwrap_or_default().into_iter().chain(next..items.len()) {
+        let mut strays = strays.into_inner().unwrap_or_default();
+        strays.sort_unstable();
+        for place in strays.into_iter().chain(next..items.len()) {
             let item = &mut items[place];
             if !all.as_mut().is_some_and(|all| all.lend(node_of(item), |motion| change(place, item, motion)))
             {

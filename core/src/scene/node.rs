@@ -108,9 +108,9 @@ pub trait IntoNode: Sized {
         self.rotated(about_z(angle))
     }
 
-    /// Sets its rotation, a unit quaternion.
+    /// Sets its rotation.
     fn rotated(self, rotation: Quat) -> Node {
-        edit(self, |node| node.pose.rotation = rotation)
+        edit(self, |node| node.pose.rotation = unit(rotation))
     }
 
     /// Points its -z at a point of its parent's space, with +y up. Place it first.
@@ -199,6 +199,15 @@ impl<C: Into<Content>> IntoNode for C {
             content: self.into(),
             group: None,
         }
+    }
+}
+
+/// A quaternion of another length would also scale, which the bounds do not allow for.
+#[inline]
+pub(super) fn unit(rotation: Quat) -> Quat {
+    match (rotation.length_squared() - 1.0).abs() < 1e-6 {
+        true => rotation,
+        false => glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::node::{about_z, facing};
+use super::node::{about_z, facing, unit};
 use super::{NodeRef, Pose, Scene, Style};
 use crate::{Color, Content, Error, Group, Renderable, Result, Sprite, SpriteFrame};
 
@@ -38,16 +38,16 @@ impl<'a> NodeMut<'a> {
         self.set_position(self.get().position() + offset.into())
     }
 
-    /// Sets its rotation, a unit quaternion.
+    /// Sets its rotation.
     #[inline]
     pub fn set_rotation(&mut self, rotation: Quat) -> &mut Self {
-        self.reshape(|pose| pose.rotation = rotation)
+        self.reshape(|pose| pose.rotation = unit(rotation))
     }
 
     /// Sets its rotation to an angle counter-clockwise about z, in radians.
     #[inline]
     pub fn set_angle(&mut self, angle: f32) -> &mut Self {
-        self.set_rotation(about_z(angle))
+        self.reshape(|pose| pose.rotation = about_z(angle))
     }
 
     /// Turns it further, counter-clockwise about its parent's z, in radians.

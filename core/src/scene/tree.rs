@@ -59,7 +59,7 @@ pub(crate) struct Tree {
     pub parents: Vec<u32>,
     pub branches: Vec<Branch>,
     pub has_children: BitSet,
-    /// No branch has been deeper.
+    /// No branch is deeper.
     pub deepest: u32,
     links: Vec<Links>,
     free_branches: Vec<u32>,
@@ -120,6 +120,13 @@ impl Tree {
         std::iter::successors(some(self.branches[branch as usize].first), move |&node| {
             some(self.links[node as usize].next)
         })
+    }
+
+    /// Lowers `deepest` to the depth of the branches that are left.
+    pub fn measure_depth(&mut self) {
+        let branches = self.has_children.iter().filter_map(|node| self.branch(node));
+        self.deepest =
+            branches.map(|branch| self.branches[branch as usize].inherited.depth).max().unwrap_or(0);
     }
 
     /// The node and all below it, parents first.

@@ -43,6 +43,10 @@ impl Scene {
 
         let mut order = std::mem::take(&mut self.order);
         let placed = order.refresh(self);
+        // After a rebuild, one more look at every branch costs little.
+        if placed > 0 && placed >= order.entries.len() {
+            self.tree.measure_depth();
+        }
         self.order = order;
         Updated { nodes, placed }
     }
@@ -53,14 +57,18 @@ impl Scene {
         self.stale_bases.grow(self.drawn.len());
         self.index.grow(self.drawn.len());
         let mut count = 0;
-        for (word, (moved, &reshaped)) in self.moved.words.iter_mut().zip(&self.reshaped.words).enumerate() {
-            if *moved | reshaped != 0 {
-                *moved |= reshaped;
-                self.stale_places.words[word] |= *moved;
-                self.stale_bases.words[word] |= reshaped;
-                self.index.loosen(word, *moved);
-                count += moved.count_ones() as usize;
+        let chunks = self.moved.words.chunks_mut(CHUNK / 64).zip(self.reshaped.words.chunks(CHUNK / 64));
+        for (first, (moved, reshaped)) in (0..).step_by(CHUNK / 64).zip(chunks) {
+            if moved.iter().zip(reshaped).fold(0, |any, (moved, reshaped)| any | moved | reshaped) == 0 {
+                continue;
             }
+            let add =
+                |to: &mut [u64], from: &[u64]| to.iter_mut().zip(from).for_each(|(to, from)| *to |= from);
+            add(moved, reshaped);
+            add(&mut self.stale_places.words[first..], moved);
+            add(&mut self.stale_bases.words[first..], reshaped);
+            self.index.loosen(first, moved);
+            count += moved.iter().map(|word| word.count_ones() as usize).sum::<usize>();
         }
         count
     }
@@ -164,11 +172,16 @@ impl Scene {
         let (parents, positions) = (&self.tree.parents[nodes.clone()], &self.positions[nodes]);
         let transform = |parent: u32| &self.tree.branches[parent as usize].inherited.transform;
         let moved = self.moved.words[word];
-        if moved != u64::MAX || parents.iter().fold(0, |others, parent| others | (parent ^ parents[0])) != 0 {
+        // Where no node has a parent, the parents need not be fetched.
+        let is_flat = self.tree.branches.len() == 1;
+        let parents_differ = || parents.iter().fold(0, |others, parent| others | (parent ^ parents[0])) != 0;
+        if is_flat && moved != u64::MAX {
+            ones(moved).for_each(|bit| places[bit].origin = positions[bit].into());
+        } else if !is_flat && (moved != u64::MAX || parents_differ()) {
             ones(moved).for_each(|bit| {
                 places[bit].origin = transform(parents[bit]).transform_point3(positions[bit]).into()
             });
-        } else if parents[0] == TOP {
+        } else if is_flat || parents[0] == TOP {
             places.iter_mut().zip(positions).for_each(|(place, &position)| place.origin = position.into());
         } else {
             let transform = *transform(parents[0]);
