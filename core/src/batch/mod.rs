@@ -25,6 +25,8 @@ use overlap::OverlapGrid;
 const LONGEST_SEARCH: usize = 4096;
 /// How many batches of its kind an item looks back over, which keeps the work linear.
 const CANDIDATES: usize = 16;
+/// The items that are listed at once, with no lookups, where all draw the same.
+const BLOCK: usize = 32;
 
 /// How hard the engine tries to share draw calls. It never changes the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -213,7 +215,16 @@ impl Batcher {
         if stretch.pass.is_none() {
             let (memos, span) = (&self.memos[..], self.span);
             let memo = |item: &Item| memos.get(item.what as usize).filter(|memo| memo.span == span);
-            list.extend(items.iter().map_while(|item| Some(instance(item, memo(item)?.slot))));
+            for block in items.chunks(BLOCK) {
+                let (Some(first), end) = (memo(&block[0]), list.len() + block.len()) else { break };
+                match block.iter().fold(0, |others, item| others | (item.what ^ block[0].what)) {
+                    0 => list.extend(block.iter().map(|item| instance(item, first.slot))),
+                    _ => list.extend(block.iter().map_while(|item| Some(instance(item, memo(item)?.slot)))),
+                }
+                if list.len() < end {
+                    break;
+                }
+            }
         } else if self.takes_followers {
             list.extend(
                 items.iter().take_while(|item| item.command().is_none()).map(|item| instance(item, 0)),

@@ -11,8 +11,10 @@ use crate::support::ones;
 
 /// The nodes in one job: a whole number of bit set words.
 const CHUNK: usize = 64 * 32;
-/// Below this many changed nodes, waking a thread costs more than it saves.
-const PARALLEL_FROM: usize = 4096;
+/// With less work than moving this many nodes, carrying them to another core's cache costs more than it saves.
+const PARALLEL_FROM: usize = 1 << 15;
+/// A change of anything but position is as much work as this many more moves.
+const RESHAPE_WORK: usize = 4;
 
 /// The work that an update took.
 #[derive(Clone, Copy, Default)]
@@ -31,9 +33,9 @@ impl Scene {
             (0..self.drawn.len() as u32).for_each(|node| self.reshaped.insert(node));
         }
         self.update_branches();
-        let nodes = self.note_changes();
+        let (nodes, reshapes) = self.note_changes();
         if nodes > 0 {
-            self.update_nodes(nodes >= PARALLEL_FROM, workers);
+            self.update_nodes(nodes + RESHAPE_WORK * reshapes >= PARALLEL_FROM, workers);
         }
         self.index.maintain(&self.places, &self.drawn, (&self.moved, nodes), workers);
         if nodes > 0 {
@@ -51,12 +53,14 @@ impl Scene {
         Updated { nodes, placed }
     }
 
-    /// Makes `moved` hold every changed node, tells all that depends on them, and returns their number.
-    fn note_changes(&mut self) -> usize {
+    /// Makes `moved` hold every changed node, tells all that depends on them, and returns their number, and that
+    /// of the reshaped ones.
+    fn note_changes(&mut self) -> (usize, usize) {
         self.stale_places.grow(self.drawn.len());
         self.stale_bases.grow(self.drawn.len());
         self.index.grow(self.drawn.len());
-        let mut count = 0;
+        let count = |words: &[u64]| words.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+        let (mut nodes, mut reshapes) = (0, 0);
         let chunks = self.moved.words.chunks_mut(CHUNK / 64).zip(self.reshaped.words.chunks(CHUNK / 64));
         for (first, (moved, reshaped)) in (0..).step_by(CHUNK / 64).zip(chunks) {
             if moved.iter().zip(reshaped).fold(0, |any, (moved, reshaped)| any | moved | reshaped) == 0 {
@@ -68,9 +72,9 @@ impl Scene {
             add(&mut self.stale_places.words[first..], moved);
             add(&mut self.stale_bases.words[first..], reshaped);
             self.index.loosen(first, moved);
-            count += moved.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+            (nodes, reshapes) = (nodes + count(moved), reshapes + count(reshaped));
         }
-        count
+        (nodes, reshapes)
     }
 
     /// The world transform of a node, as of the last update.

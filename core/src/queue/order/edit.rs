@@ -10,6 +10,8 @@ use crate::scene::NONE;
 
 /// Comparing two nodes climbs the tree, so in a deeper one the order is built afresh.
 const DEEPEST: u32 = 256;
+/// The labels that a search passes over at a time.
+const STRIDE: usize = 128;
 
 /// An entry to put in, and where it may go.
 pub(super) struct Search {
@@ -88,7 +90,12 @@ impl DrawOrder {
         // What lies between two that go moves down by as many as have gone.
         let (mut kept, mut next) = (0, 0);
         for label in self.sorter.sorted().chain([NONE]) {
-            let position = next + self.labels[next..].partition_point(|&other| other < label);
+            // Striding over what is about to be copied anyway misses the cache less than halving the whole list.
+            let strides =
+                self.labels[next..].chunks_exact(STRIDE).take_while(|labels| labels[STRIDE - 1] < label);
+            let near = next + strides.count() * STRIDE;
+            let nearby = &self.labels[near..self.labels.len().min(near + STRIDE)];
+            let position = near + nearby.partition_point(|&other| other < label);
             if kept != next {
                 self.entries.copy_within(next..position, kept);
                 self.labels.copy_within(next..position, kept);
