@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Resident;
 use crate::render_system::{Row, TABLE_WIDTH, Table, TableId};
-use crate::support::{BitSet, ones};
+use crate::support::{BitSet, is_blank, ones};
 use crate::{Error, Result};
 
 /// Two changes this many rows apart, or fewer, are cheaper to send as one.
@@ -75,13 +75,16 @@ impl Mirror {
             stale.clear();
             return Ok(());
         }
-        for (index, word) in stale.words.iter_mut().enumerate() {
-            let sent = *word & needed.map_or(u64::MAX, |needed| needed.words[index]);
-            *word &= !sent;
-            let rows = |bit: usize| ((64 * index + bit) * size) as u32;
-            match sent {
-                u64::MAX => self.mark(rows(0)..rows(64)),
-                _ => ones(sent).for_each(|bit| self.mark(rows(bit)..rows(bit + 1))),
+        let blocks = (0..).step_by(BitSet::BLOCK).zip(stale.words.chunks_mut(BitSet::BLOCK));
+        for (first, words) in blocks.filter(|(_, words)| !is_blank(words)) {
+            for (word, index) in words.iter_mut().zip(first..) {
+                let sent = *word & needed.map_or(u64::MAX, |needed| needed.words[index]);
+                *word &= !sent;
+                let rows = |bit: usize| ((64 * index + bit) * size) as u32;
+                match sent {
+                    u64::MAX => self.mark(rows(0)..rows(64)),
+                    _ => ones(sent).for_each(|bit| self.mark(rows(bit)..rows(bit + 1))),
+                }
             }
         }
         Ok(())

@@ -84,6 +84,8 @@ pub struct Scene {
     reshaped: BitSet,
     /// Scratch for the update.
     pending: Vec<u32>,
+    /// The chunks of nodes that hold a change, during an update.
+    changed_chunks: Vec<usize>,
     /// Rows that were updated and not yet uploaded.
     pub(crate) stale_places: BitSet,
     pub(crate) stale_bases: BitSet,
@@ -119,6 +121,7 @@ impl Scene {
             moved: BitSet::default(),
             reshaped: BitSet::default(),
             pending: Vec::new(),
+            changed_chunks: Vec::new(),
             stale_places: BitSet::default(),
             stale_bases: BitSet::default(),
             revision: random_word() >> 1,

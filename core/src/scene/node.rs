@@ -237,11 +237,12 @@ pub(super) fn about_z(angle: f32) -> Quat {
         [-6.0, -2.0],
         [1.0, 1.0],
     ];
-    let [highest, rest @ ..] = FACTORIALS.map(|[odd, even]| Vec4::new(0.0, 0.0, 1.0 / odd, 1.0 / even));
+    let [g, f, e, d, c, b, a] = FACTORIALS.map(|[odd, even]| Vec4::new(0.0, 0.0, 1.0 / odd, 1.0 / even));
+    // Estrin's scheme: half as many steps wait for one another as in Horner's.
     let square = Vec4::splat(half * half);
-    Quat::from_vec4(
-        rest.into_iter().fold(highest, |sum, term| sum * square + term) * Vec4::new(0.0, 0.0, half, 1.0),
-    )
+    let fourth = square * square;
+    let tail = (c + d * square) * fourth + (e + f * square + g * fourth) * (fourth * fourth);
+    Quat::from_vec4((a + b * square + tail) * Vec4::new(0.0, 0.0, half, 1.0))
 }
 
 #[cfg(test)]

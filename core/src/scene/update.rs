@@ -7,10 +7,10 @@ use super::{CUSTOM, NONE, Pose, Scene, Style, TOP};
 use crate::Workers;
 use crate::color::pack;
 use crate::shader::layout::{Basis, Place};
-use crate::support::ones;
+use crate::support::{BitSet, count, is_blank, ones};
 
 /// The nodes in one job: a whole number of bit set words.
-const CHUNK: usize = 64 * 32;
+const CHUNK: usize = 64 * BitSet::BLOCK;
 /// With less work than moving this many nodes, carrying them to another core's cache costs more than it saves.
 const PARALLEL_FROM: usize = 1 << 15;
 /// A change of anything but position is as much work as this many more moves.
@@ -38,13 +38,14 @@ impl Scene {
             self.update_nodes(nodes + RESHAPE_WORK * reshapes >= PARALLEL_FROM, workers);
         }
         self.index.maintain(&self.places, &self.drawn, (&self.moved, nodes), workers);
-        if nodes > 0 {
-            self.moved.clear();
-            self.reshaped.clear();
+        for set in [&mut self.moved, &mut self.reshaped] {
+            for chunk in &self.changed_chunks {
+                set.words[chunk * BitSet::BLOCK..].iter_mut().take(BitSet::BLOCK).for_each(|word| *word = 0);
+            }
         }
 
         let mut order = std::mem::take(&mut self.order);
-        let placed = order.refresh(self);
+        let placed = order.refresh(self, workers);
         // After a rebuild, one more look at every branch costs little.
         if placed > 0 && placed >= order.entries.len() {
             self.tree.measure_depth();
@@ -59,11 +60,11 @@ impl Scene {
         self.stale_places.grow(self.drawn.len());
         self.stale_bases.grow(self.drawn.len());
         self.index.grow(self.drawn.len());
-        let count = |words: &[u64]| words.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+        self.changed_chunks.clear();
         let (mut nodes, mut reshapes) = (0, 0);
         let chunks = self.moved.words.chunks_mut(CHUNK / 64).zip(self.reshaped.words.chunks(CHUNK / 64));
         for (first, (moved, reshaped)) in (0..).step_by(CHUNK / 64).zip(chunks) {
-            if moved.iter().zip(reshaped).fold(0, |any, (moved, reshaped)| any | moved | reshaped) == 0 {
+            if is_blank(moved) && is_blank(reshaped) {
                 continue;
             }
             let add =
@@ -72,6 +73,7 @@ impl Scene {
             add(&mut self.stale_places.words[first..], moved);
             add(&mut self.stale_bases.words[first..], reshaped);
             self.index.loosen(first, moved);
+            self.changed_chunks.push(first / BitSet::BLOCK);
             (nodes, reshapes) = (nodes + count(moved), reshapes + count(reshaped));
         }
         (nodes, reshapes)
@@ -156,7 +158,11 @@ impl Scene {
 
     fn update_nodes(&mut self, parallel: bool, workers: &Workers) {
         let (mut places, mut bases) = (std::mem::take(&mut self.places), std::mem::take(&mut self.bases));
-        let chunks = places.chunks_mut(CHUNK).zip(bases.chunks_mut(CHUNK)).enumerate();
+        let (mut all, mut next) = (places.chunks_mut(CHUNK).zip(bases.chunks_mut(CHUNK)), 0);
+        let chunks = self.changed_chunks.iter().map(|&chunk| {
+            let rows = all.nth(chunk - std::mem::replace(&mut next, chunk + 1));
+            (chunk, rows.expect("every changed node has a row"))
+        });
         workers.for_each(parallel, chunks, |(chunk, (places, bases))| {
             let (words, mut shared) = (places.chunks_mut(64).zip(bases.chunks_mut(64)), Shared::NONE);
             for (word, (places, bases)) in

@@ -6,6 +6,9 @@ pub(crate) struct BitSet {
 }
 
 impl BitSet {
+    /// The words that are passed over at once where [all are blank](is_blank), as most of a large scene's are.
+    pub const BLOCK: usize = 32;
+
     /// Makes room for the indices below `len`.
     pub fn grow(&mut self, len: usize) {
         if len > 64 * self.words.len() {
@@ -35,7 +38,7 @@ impl BitSet {
     }
 
     pub fn count(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        self.busy_blocks().map(|(_, words)| count(words)).sum()
     }
 
     pub fn clear(&mut self) {
@@ -44,11 +47,25 @@ impl BitSet {
 
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = u32> {
-        self.words
-            .iter()
-            .enumerate()
-            .flat_map(|(index, &word)| ones(word).map(move |bit| (64 * index + bit) as u32))
+        let words = self.busy_blocks().flat_map(|(first, words)| words.iter().zip(first..));
+        words.flat_map(|(&word, index)| ones(word).map(move |bit| (64 * index + bit) as u32))
     }
+
+    /// Each with the index of its first word.
+    #[inline]
+    fn busy_blocks(&self) -> impl Iterator<Item = (usize, &[u64])> {
+        (0..).step_by(Self::BLOCK).zip(self.words.chunks(Self::BLOCK)).filter(|(_, words)| !is_blank(words))
+    }
+}
+
+#[inline]
+pub(crate) fn is_blank(words: &[u64]) -> bool {
+    words.iter().fold(0, |any, word| any | word) == 0
+}
+
+#[inline]
+pub(crate) fn count(words: &[u64]) -> usize {
+    words.iter().map(|word| word.count_ones() as usize).sum()
 }
 
 /// The positions of a word's set bits, lowest first.

@@ -5,7 +5,7 @@ mod hash;
 mod interner;
 mod pool;
 
-pub(crate) use bit_set::{BitSet, ones};
+pub(crate) use bit_set::{BitSet, count, is_blank, ones};
 pub(crate) use hash::FastMap;
 pub(crate) use interner::Interner;
 pub(crate) use pool::{Key, Pool, random_word};

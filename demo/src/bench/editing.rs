@@ -56,6 +56,14 @@ pub(super) fn tree(scene: &mut Scene, count: u32, random: Random) -> Result<Stag
     Ok(Staged { camera: scene.add(Camera::pixels()), animate: Box::new(animate) })
 }
 
+pub(super) fn vast(scene: &mut Scene, count: u32, random: Random) -> Result<Staged> {
+    let (staged, disc) = (sprites::world(scene, count / 10, random)?, discs(1, Filter::Nearest)?.remove(0));
+    for i in count / 10..count {
+        scene.add(disc.clone().at(30720.0 * (1.0 + 9.0 * random.unit(i, 0)), -17280.0 * random.unit(i, 1)));
+    }
+    Ok(staged)
+}
+
 /// Each kind of change has one frame in four. Nodes and places in the order are chosen at random.
 pub(super) fn churn(scene: &mut Scene, count: u32, random: Random) -> Result<Staged> {
     let Staged { camera, animate: mut scroll } = sprites::world(scene, count, random)?;

@@ -65,6 +65,8 @@ enum Workload {
     Walls,
     /// Still sprites, and one that moves
     Still,
+    /// As `world`, for a tenth of the sprites; the rest stand still far from the view
+    Vast,
     /// As `world`, with 1,000 nodes added, reparented, reordered or removed on each frame
     Churn,
     /// Moving sprites that are sorted by y on each frame
@@ -116,6 +118,7 @@ impl Workload {
             Self::Ysort | Self::Tree => 100_000,
             Self::Blit | Self::Mixed | Self::Spin => 20_000,
             Self::City => 500_000,
+            Self::Vast => 10_000_000,
             Self::Dust | Self::World | Self::Churn | Self::Mesh => 1_000_000,
         }
     }
@@ -126,6 +129,7 @@ impl Workload {
             Self::Layers => sprites::layers(scene, count),
             Self::World => sprites::world(scene, count, random),
             Self::Still => editing::still(scene, count, random),
+            Self::Vast => editing::vast(scene, count, random),
             Self::Churn => editing::churn(scene, count, random),
             Self::Ysort => editing::sorted_by_y(scene, count, random),
             Self::Tree => editing::tree(scene, count, random),

@@ -5,13 +5,15 @@ use std::ops::Range;
 
 use super::compare::{Class, add_content, class, tree_order};
 use super::{DrawOrder, Entry};
-use crate::Scene;
 use crate::scene::NONE;
+use crate::{Scene, Workers};
 
 /// Comparing two nodes climbs the tree, so in a deeper one the order is built afresh.
 const DEEPEST: u32 = 256;
 /// The labels that a search passes over at a time.
 const STRIDE: usize = 128;
+/// The searches in one job.
+const JOB: usize = 128;
 
 /// An entry to put in, and where it may go.
 pub(super) struct Search {
@@ -40,7 +42,7 @@ impl Search {
 
 impl DrawOrder {
     /// Returns the number of entries placed, or `None` if there are too many changes to edit in.
-    pub(super) fn edit(&mut self, scene: &Scene) -> Option<usize> {
+    pub(super) fn edit(&mut self, scene: &Scene, workers: &Workers) -> Option<usize> {
         if scene.tree.deepest > DEEPEST || !self.find_changed(scene) {
             return None;
         }
@@ -50,7 +52,7 @@ impl DrawOrder {
             self.added.extend(scene.styles.get(node).is_group.then(|| Entry::extras(node)[0]));
             add_content(scene, node, &mut self.added);
         }
-        self.search(scene);
+        self.search(scene, workers);
         self.put_in();
         Some(self.added.len())
     }
@@ -107,7 +109,7 @@ impl DrawOrder {
     }
 
     /// Finds where each added entry goes. The searches advance in step, so that their cache misses overlap.
-    fn search(&mut self, scene: &Scene) {
+    fn search(&mut self, scene: &Scene, workers: &Workers) {
         let Self { entries, added, searches, .. } = self;
         searches.clear();
         searches.extend(added.iter().map(|&entry| Search {
@@ -120,12 +122,15 @@ impl DrawOrder {
             a.class.cmp(&b.class).then_with(|| tree_order(scene, a.entry.node(), b.entry.node()))
         });
         // New nodes mostly belong at the end, so that is tried first.
-        for step in 0..=usize::BITS - entries.len().leading_zeros() {
-            for search in searches.iter_mut().filter(|search| !search.range.is_empty()) {
-                let Range { start, end } = search.range;
-                search.probe(scene, entries, if step == 0 { end - 1 } else { start.midpoint(end) });
+        let entries = &entries[..];
+        workers.for_each(searches.len() > 2 * JOB, searches.chunks_mut(JOB), |searches| {
+            for step in 0..=usize::BITS - entries.len().leading_zeros() {
+                for search in searches.iter_mut().filter(|search| !search.range.is_empty()) {
+                    let Range { start, end } = search.range;
+                    search.probe(scene, entries, if step == 0 { end - 1 } else { start.midpoint(end) });
+                }
             }
-        }
+        });
     }
 
     fn put_in(&mut self) {

@@ -17,9 +17,9 @@ use std::ops::Range;
 
 use super::Band;
 use super::sort::Sorter;
-use crate::Scene;
 use crate::scene::NONE;
 use crate::support::{BitSet, FastMap};
+use crate::{Scene, Workers};
 use compare::{band, class, tree_order};
 
 /// A node's appearance in a queue. A renderable appears in each band that its commands may belong to.
@@ -117,13 +117,15 @@ impl DrawOrder {
     }
 
     /// Follows the changes. Returns how many entries it had to place.
-    pub fn refresh(&mut self, scene: &Scene) -> usize {
+    pub fn refresh(&mut self, scene: &Scene, workers: &Workers) -> usize {
         if !self.needs_rebuild && self.changes.is_empty() {
             return 0;
         }
         self.label_of.resize(scene.drawn.len(), NONE);
-        let placed =
-            (!self.needs_rebuild).then(|| self.edit(scene)).flatten().unwrap_or_else(|| self.rebuild(scene));
+        let placed = (!self.needs_rebuild)
+            .then(|| self.edit(scene, workers))
+            .flatten()
+            .unwrap_or_else(|| self.rebuild(scene));
         self.changes.clear();
         self.needs_rebuild = false;
         self.find_runs(scene);

@@ -22,7 +22,7 @@ impl Renderable for Blank {
 fn assert_equals_a_rebuild(scene: &Scene) {
     let (edited, mut rebuilt) = (&scene.order, DrawOrder::default());
     rebuilt.invalidate();
-    rebuilt.refresh(scene);
+    rebuilt.refresh(scene, &Workers::new(Some(1)));
     assert_eq!(
         (&edited.entries, &edited.runs, &edited.lights),
         (&rebuilt.entries, &rebuilt.runs, &rebuilt.lights)
