@@ -205,7 +205,8 @@ impl<C: Into<Content>> IntoNode for C {
 /// A quaternion of another length would also scale, which the bounds do not allow for.
 #[inline]
 pub(super) fn unit(rotation: Quat) -> Quat {
-    match (rotation.length_squared() - 1.0).abs() < 1e-6 {
+    // What is not finite stays so, and draws nothing.
+    match (rotation.length_squared() - 1.0).abs() < 1e-6 || !rotation.is_finite() {
         true => rotation,
         false => glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4),
     }
