@@ -6,8 +6,11 @@ use tercet_core::render_system::GeometryDesc;
 
 use crate::shader::LANES;
 
+/// A corner is one byte.
+const MAX_VERTICES: usize = 1 << u8::BITS;
+const _: () = assert!(MAX_VERTICES <= LANES);
 /// Keeps the work in a meshlet bounded where triangles reuse few vertices.
-const MAX_TRIANGLES: usize = 2 * LANES;
+const MAX_TRIANGLES: usize = 2 * MAX_VERTICES;
 
 pub(crate) struct Geometry {
     pub meshlets: Vec<Meshlet>,
@@ -31,7 +34,9 @@ impl Geometry {
         let (mut sources, mut places) = (Vec::new(), vec![0; desc.vertex_count as usize]);
         let (mut first_vertex, mut first_triangle) = (0, 0);
         for corners in desc.indices.as_chunks::<3>().0 {
-            if sources.len() - first_vertex + 3 > LANES || triangles.len() - first_triangle == MAX_TRIANGLES {
+            if sources.len() - first_vertex + 3 > MAX_VERTICES
+                || triangles.len() - first_triangle == MAX_TRIANGLES
+            {
                 meshlets.push(Meshlet {
                     vertices: first_vertex..sources.len(),
                     triangles: first_triangle..triangles.len(),

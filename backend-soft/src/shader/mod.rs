@@ -28,7 +28,7 @@ use lower::{Lowered, Port};
 use reads::UniformReads;
 
 /// The most vertices or fragments in a batch.
-pub(crate) const LANES: usize = 256;
+pub(crate) const LANES: usize = 512;
 
 /// One number for each lane of a batch: a float as its bits, a boolean as 0 or `!0`.
 #[repr(C, align(64))]

@@ -83,12 +83,12 @@ fn each_vertex_reads_its_own_instance() {
     draw.tables[0] = (0..64).map(|row| [0, 1, 2, 3].map(|entry| 16 * (4 * row + entry))).collect();
     draw.tables[1] = (0..4070).map(|node| bits([node as f32, 0.0, 0.0, 0.0])).collect();
     draw.tables[2] = draw.tables[2].repeat(4096);
-    for (level, run) in levels().into_iter().flat_map(|level| [1, 6, 24, 256].map(|run| (level, run))) {
+    for (level, run) in levels().into_iter().flat_map(|level| [1, 6, 24, LANES].map(|run| (level, run))) {
         let outputs = draw.stage(level, &shaders.vertex, LANES, |input, lane| match input {
-            VertexInput::InstanceIndex => (lane / run) as u32,
+            VertexInput::InstanceIndex => (lane / run % 256) as u32,
             _ => 0,
         });
-        let expected = (0..LANES).map(|lane| ((16 * (lane / run)).min(4069) as f32 + 1.0).to_bits());
+        let expected = (0..LANES).map(|lane| ((16 * (lane / run % 256)).min(4069) as f32 + 1.0).to_bits());
         assert_eq!(outputs[0], expected.collect::<Vec<_>>());
     }
 }
