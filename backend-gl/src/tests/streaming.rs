@@ -1,8 +1,5 @@
 //! What changes in every frame.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use tercet_core::{Color, Image, IntoNode, Mesh, Model, NodeId, Pass, Sprite};
 
 use super::spy::calls_of;
@@ -61,9 +58,7 @@ fn a_steady_frame_allocates_nothing_and_maps_only_what_cannot_stay_mapped() {
             }
         };
         run(0..2 * FRAMES_IN_FLIGHT as u32);
-        let before = ALLOCATIONS.get();
-        run(10..20);
-        assert_eq!(ALLOCATIONS.get(), before);
+        assert_eq!(allocation_counter::measure(|| run(10..20)).count_total, 0);
 
         let calls = calls_of(|| run(20..30));
         let count = |name| calls.get(name).copied().unwrap_or(0);
@@ -82,29 +77,5 @@ fn the_buffer_of_one_large_frame_is_given_back() {
         dots.into_iter().for_each(|dot| strip.root.scene.remove(dot).unwrap());
         let calls = calls_of(|| (0..200).for_each(|_| _ = strip.draw()));
         assert_eq!(calls.get("glDeleteBuffers"), Some(&1));
-    }
-}
-
-thread_local! {
-    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
-}
-
-/// Counts each thread's allocations, though not the driver's.
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: the system's allocator does all the work.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promise is passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise is passed on.
-        unsafe { System.dealloc(pointer, layout) }
     }
 }

@@ -1,7 +1,5 @@
 //! A steady frame on one thread allocates nothing.
-#![allow(unsafe_code)]
 
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use fastrand::Rng;
@@ -10,31 +8,8 @@ use tercet_core::*;
 use crate::Rig;
 use crate::props::*;
 
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: all memory comes from the system's allocator and goes back to it.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.dealloc(memory, layout) }
-    }
-}
-
 /// The allocations in frames where the first `moving` of 600 nodes go to and fro, once buffers have grown.
-fn steady_allocations(moving: usize, node: &dyn Fn() -> Node) -> Result<usize> {
+fn steady_allocations(moving: usize, node: &dyn Fn() -> Node) -> Result<u64> {
     let (mut rig, mut rng) = (Rig::new(1, true), Rng::with_seed(2));
     let scene = &mut rig.root.scene;
     let view = Viewport::new().camera(scene.add(Camera::pixels().clip(-99.0, 99.0)));
@@ -44,16 +19,15 @@ fn steady_allocations(moving: usize, node: &dyn Fn() -> Node) -> Result<usize> {
     rig.root.add_target(RenderTarget::new(512, 256)?.background(Color::BLACK).viewport(view));
 
     let mut run = |frames: usize| {
-        let before = ALLOCATIONS.get();
         for step in [3.0, -3.0].into_iter().cycle().take(frames) {
             for &node in &nodes[..moving] {
-                rig.root.scene.node_mut(node)?.translate([step, 0.0, 0.0]);
+                rig.root.scene.node_mut(node).unwrap().translate([step, 0.0, 0.0]);
             }
             rig.frame();
         }
-        Ok(ALLOCATIONS.get() - before)
     };
-    run(40).and(run(36))
+    run(40);
+    Ok(allocation_counter::measure(|| run(36)).count_total)
 }
 
 fn check(node: impl Fn() -> Node) -> Result<()> {

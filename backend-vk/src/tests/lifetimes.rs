@@ -1,8 +1,5 @@
 //! Resources that come and go while frames are in flight.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use tercet_core::render_system::{DeviceError, RenderSystem, TextureId, TextureKind};
 
 use super::canvas::{COLOR, Canvas, QUAD, color, desc};
@@ -71,34 +68,8 @@ fn a_steady_frame_neither_allocates_nor_waits_for_the_one_before() {
     (1..4).for_each(|id| canvas.make_swatch(TextureId(id), color(id)));
     let mut frame = || canvas.draw((0..8).map(|x| (x, TextureId(1 + x % 3))));
     (0..SLOTS).for_each(|_| frame());
-    let before = ALLOCATIONS.get();
-    (0..20).for_each(|_| frame());
-    assert_eq!(ALLOCATIONS.get(), before);
+    assert_eq!(allocation_counter::measure(|| (0..20).for_each(|_| frame())).count_total, 0);
 
     let frames = &canvas.system.frames;
     assert_eq!(frames.open_batch() - 1 - frames.completed_batch(), SLOTS as u64);
-}
-
-thread_local! {
-    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
-}
-
-/// Counts each thread's allocations. One of device memory counts too, since its records are on the heap.
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: the system's allocator does all the work.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promise is passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise is passed on.
-        unsafe { System.dealloc(pointer, layout) }
-    }
 }
